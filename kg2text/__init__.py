@@ -1,0 +1,27 @@
+"""Knowledge graphs to text."""
+
+import importlib
+from typing import Any
+
+# Resolved on first use, so that commands which need no model start without torch.
+_HOMES = {
+    "Example": "kg2text.data.example",
+    "Generator": "kg2text.generator",
+    "Prediction": "kg2text.data.prediction",
+    "UserError": "kg2text.errors",
+    "evaluate": "kg2text.evaluation",
+    "load": "kg2text.generator",
+    "read_examples": "kg2text.data.readers",
+    "train": "kg2text.training",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'kg2text' has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Examples, corpus readers, tokenizers and batching."""

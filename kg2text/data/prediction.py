@@ -1,0 +1,35 @@
+"""What a model wrote for one example."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One text that search found.
+
+    Attributes:
+        score: Log-probability, divided by the length penalty.
+        truncated: The length limit ended the text before the model did.
+    """
+
+    text: str
+    score: float
+    truncated: bool
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """The best text for an example; with `n_best` above 1, `candidates` holds all of them, best first."""
+
+    id: str
+    text: str
+    score: float
+    truncated: bool
+    candidates: tuple[Candidate, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = asdict(self)
+        if not self.candidates:
+            del fields["candidates"]
+        return fields
