@@ -1,0 +1,147 @@
+"""One input for a model, with the texts that describe it."""
+
+import difflib
+import numbers
+import reprlib
+from collections.abc import Iterable, Mapping, Set
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, field_validator, model_validator
+
+
+class Example(BaseModel):
+    """Keywords, triples or lone entities, and their reference texts. It is one line of JSON Lines.
+
+    Attributes:
+        id: Empty until `read_examples` gives the example its position.
+        triples: Subject key, relation, object key.
+        entities: Keys of entities that are in no triple.
+        labels: Display text by key, so that two entities may share a name.
+        text: The references. A single string is accepted; empty ones are dropped.
+        group: Scores are also given for each group.
+    """
+
+    model_config = ConfigDict(frozen=True)
+
+    id: str = ""
+    keywords: tuple[str, ...] = ()
+    triples: tuple[tuple[str, str, str], ...] = ()
+    entities: tuple[str, ...] = ()
+    labels: dict[str, str] = {}
+    text: tuple[str, ...] = ()
+    group: str | None = None
+
+    def label(self, key: str) -> str:
+        """The display text of an entity."""
+        return self.labels.get(key, key)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The display text of every distinct entity: those of the triples first, then the lone ones."""
+        keys = [key for subject, _, object_ in self.triples for key in (subject, object_)]
+        return tuple(self.label(key) for key in dict.fromkeys([*keys, *self.entities]))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON Lines form, without empty fields."""
+        return {field: value for field, value in self.model_dump(mode="json").items() if value}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_fields(cls, record: Any) -> Any:
+        if not isinstance(record, Mapping):
+            return record
+        for key in record:
+            if key not in cls.model_fields and (field := _misspelt_field(str(key))):
+                raise ValueError(f"unknown key {key!r}: did you mean {field!r}?")
+        return {key: value for key, value in record.items() if key in cls.model_fields and value is not None}
+
+    @field_validator("id", mode="before")
+    @classmethod
+    def _id(cls, value: Any) -> str:
+        return as_text(value)
+
+    @field_validator("group", mode="before")
+    @classmethod
+    def _group(cls, value: Any) -> str | None:
+        return as_text(value) or None
+
+    @field_validator("keywords", "entities", mode="before")
+    @classmethod
+    def _name_list(cls, value: Any) -> list[str]:
+        return [_name(item) for item in _items(value) if item is not None]
+
+    @field_validator("triples", mode="before")
+    @classmethod
+    def _triples(cls, value: Any) -> list[list[str]]:
+        return [_triple(item, number) for number, item in enumerate(_items(value), 1)]
+
+    @field_validator("labels", mode="before")
+    @classmethod
+    def _labels(cls, value: Any) -> dict[str, str]:
+        if not isinstance(value, Mapping):
+            raise ValueError(f'expected a map such as {{"key": "name"}}, got {reprlib.repr(value)}')
+        return {_name(key): _name(label) for key, label in value.items() if label is not None}
+
+    @field_validator("text", mode="before")
+    @classmethod
+    def _references(cls, value: Any) -> list[str]:
+        texts = (as_text(item) for item in (value if _is_list(value) else [value]) if item is not None)
+        return [text for text in texts if text]
+
+    @model_validator(mode="after")
+    def _has_input(self) -> Self:
+        if not (self.keywords or self.triples or self.entities):
+            raise ValueError("no input: give 'triples', 'keywords' or 'entities'")
+        return self
+
+
+def as_text(value: Any) -> str:
+    """A string or a number as stripped text; raises ValueError for anything else."""
+    if isinstance(value, bool) or not isinstance(value, str | numbers.Number) or value != value:  # NaN
+        raise ValueError(f"expected text, got {'null' if value is None else reprlib.repr(value)}")
+    text = str(value).strip()
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise ValueError(
+            f"{reprlib.repr(text)} holds a lone surrogate ({text[error.start]!a}), which is half a character"
+        ) from None
+    return text
+
+
+def _name(value: Any) -> str:
+    if not (name := as_text(value)):
+        raise ValueError("a name is empty")
+    return name
+
+
+def _is_list(value: Any) -> bool:
+    # A set has no order, and the others would be read by character or by key.
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Set)
+
+
+def _items(value: Any) -> list[Any]:
+    if not _is_list(value):
+        raise ValueError(f"expected a list, got {reprlib.repr(value)}")
+    return list(value)
+
+
+def _triple(value: Any, number: int) -> list[str]:
+    if not _is_list(value) or len(parts := list(value)) != 3:
+        raise ValueError(f"triple {number} is not [subject, relation, object]: {reprlib.repr(value)}")
+    try:
+        return [_name(part) for part in parts]
+    except ValueError as error:
+        raise ValueError(f"triple {number}: {error}") from None
+
+
+def _misspelt_field(key: str) -> str | None:
+    """The field that `key` is a slip for. Metadata such as `context`, `idx` or `n_triples` is none."""
+    key = key.strip().lower()
+    if key == "entity":
+        return "entities"
+    for field in Example.model_fields:
+        similar = abs(len(key) - len(field)) <= 1 and difflib.SequenceMatcher(None, key, field).ratio() > 0.8
+        if similar or sorted(key) == sorted(field):
+            return field
+    return None
