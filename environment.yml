@@ -1,0 +1,37 @@
+# The environment with a prebuilt torch-scatter. From the repository's root:
+#   conda env create -f environment.yml
+# The solver picks PyTorch's CUDA build where it finds an NVIDIA driver, and the CPU build elsewhere.
+name: kg2text
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pytorch>=2.7,<3
+  - pytorch_geometric>=2.7,<3
+  - pytorch_scatter>=2.1
+  - accelerate>=1.6
+  - defusedxml>=0.7
+  - filelock>=3.13
+  - networkx>=3.2
+  - pydantic>=2.7
+  - pyyaml>=6
+  - regex>=2024.4
+  - rich>=13.7
+  - rouge-score>=0.1.2
+  - sacrebleu>=2.4
+  - safetensors>=0.4.3
+  - tokenizers>=0.21
+  - typer>=0.16
+  - unidecode>=1.3
+  # Optional features
+  - jieba>=0.42
+  - matplotlib-base
+  - scipy
+  - tensorboard
+  # Tests
+  - hypothesis
+  - pytest
+  - pip
+  - pip:
+      - -e .
