@@ -1,0 +1,84 @@
+"""From predictions and references to scores by group."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from kg2text.data.readers import Source, read_examples
+from kg2text.errors import UserError
+from kg2text.evaluation.metrics import Bleu, ChrF, Metric, Rouge, Ter
+from kg2text.evaluation.predictions import Predictions, aligned_texts
+from kg2text.evaluation.protocols import choose_protocol
+
+logger = logging.getLogger(__name__)
+
+
+def evaluate(
+    predictions: Predictions, references: Source, protocol: str | None = None, ter: bool = False
+) -> dict[str, Any]:
+    """Scores one text for each example with BLEU, chrF++ and ROUGE.
+
+    Args:
+        predictions: A file (JSON Lines, or one text per line), or a list of strings, dicts or
+            Predictions. They are matched by id if they have ids, and otherwise by order.
+        references: A corpus, as for `read_examples`. Every example needs a `text`.
+        protocol: The name of a benchmark's own way of scoring.
+        ter: Also compute translation edit rate, which is slow.
+
+    Returns:
+        `{"scores": {"all": {"bleu": ...}, group: {...}}, "signature": "..."}`. Scores are percentages
+        with two decimals.
+
+    Raises:
+        UserError: The predictions do not pair up with the examples, or an example has no reference.
+    """
+    examples = read_examples(references)
+    if not examples:
+        raise UserError("there are no references to score against")
+    if bare := [example.id for example in examples if not example.text]:
+        raise UserError(
+            f"{len(bare)} of {len(examples)} examples have no reference 'text'; the first is id {bare[0]!r}"
+        )
+    rules = choose_protocol(protocol, [text for example in examples for text in example.text])
+    texts = aligned_texts(predictions, examples)
+    if protocol is None and _look_tokenised(texts) and not _look_tokenised([e.text[0] for e in examples]):
+        logger.warning(
+            "the predictions look tokenised and the references do not, which lowers the scores; "
+            "a benchmark's published figures need its --protocol"
+        )
+
+    outputs = [rules.prepare_output(text) for text in texts]
+    targets = [[rules.prepare_reference(text) for text in e.text[: rules.num_references]] for e in examples]
+    metrics: list[Metric] = [
+        Bleu(outputs, targets, rules.bleu_tokenizer, pad_to=rules.num_references or 0),
+        ChrF(outputs, targets),
+        *([Ter(outputs, targets)] if ter else []),
+        Rouge(outputs, targets),
+    ]
+    groups = _rows_by_group([rules.group(example.group) for example in examples])
+    return {
+        "scores": {
+            group: {
+                name: round(score, 2) for metric in metrics for name, score in metric.scores(rows).items()
+            }
+            for group, rows in groups.items()
+        },
+        "signature": " ".join([rules.signature, *(metric.signature for metric in metrics)]),
+    }
+
+
+def _look_tokenised(texts: Sequence[str]) -> bool:
+    return 2 * sum(text.endswith(" .") for text in texts) > len(texts)
+
+
+def _rows_by_group(groups: Sequence[str | None]) -> dict[str, list[int]]:
+    rows: dict[str, list[int]] = {}
+    for row, group in enumerate(groups):
+        if group is not None:
+            rows.setdefault(group, []).append(row)
+    if "all" in rows:  # That name is the total's.
+        name = "group:all"
+        while name in rows:
+            name = f"group:{name}"
+        rows[name] = rows.pop("all")
+    return {"all": list(range(len(groups))), **dict(sorted(rows.items()))}
