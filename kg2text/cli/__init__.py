@@ -1,0 +1,42 @@
+"""The `kg2text` command. Command modules import what is slow inside their function, to keep --help quick."""
+
+import io
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from kg2text.cli.convert import convert
+from kg2text.cli.evaluate import evaluate
+from kg2text.cli.terminal import notes_on_stderr, say
+from kg2text.errors import UserError
+
+app = typer.Typer(
+    help="Knowledge graphs to text.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Plain help starts faster, and a usage error never reads the user's words as markup.
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (convert, evaluate):
+    app.command()(command)
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    """Runs a command and exits: with status 2 and one message if the user can put the fault right."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Results are data, whatever the locale.
+    try:
+        with notes_on_stderr():
+            app(args, prog_name="kg2text")  # Typer itself ends quietly on a closed pipe.
+    except (UserError, OSError) as error:
+        say(f"error: {_describe(error)}")
+        sys.exit(2)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
