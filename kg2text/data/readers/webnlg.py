@@ -12,9 +12,12 @@ from kg2text.data.readers.record import Record
 from kg2text.errors import UserError
 
 _LITERAL = regex.compile(r'"(?P<value>.*)"\s*(?P<unit>\([^()]*\))?')
-# The second branch ends an acronym (UTC|Offset), but not before its plural (URLs).
-_CAMEL_JOINT = regex.compile(r"(?<=[\p{Ll}\d])(?=\p{Lu}\p{L})|(?<=\p{Lu})(?=\p{Lu}(?!s\b)\p{Ll})")
-_CAPITALISED_WORD = regex.compile(r"\b\p{Lu}[\p{Ll}\p{M}]+")
+# The last branch ends an acronym (UTC|Offset), but not before its plural (URLs).
+_CAMEL_JOINT = regex.compile(
+    r"(?<=\p{Ll})(?=\p{Lu})|(?<=\d)(?=\p{Lu}\p{Ll})|(?<=\p{Lu})(?=\p{Lu}(?!s\b)\p{Ll})"
+)
+# A capital alone is a name (vitamin C), unless it is the article.
+_CAPITALISED_WORD = regex.compile(r"\b\p{Lu}[\p{Ll}\p{M}]+|\bA(?= )")
 
 
 def read_webnlg(path: Path, encoding: str | None) -> Iterator[Record]:

@@ -1,0 +1,69 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kg2text import Example
+
+TRIPLE = ["celecoxib", "treats", "pain"]
+NAMES = st.text(min_size=1).filter(str.strip)
+
+
+def test_names_are_stripped_and_null_is_absent():
+    example = Example(triples=[[" a ", "r", "b\n"]], keywords=None, text=" One. ", group=" ", id=None)
+    assert example.to_dict() == {"triples": [["a", "r", "b"]], "text": ["One."]}
+    assert example.group is None
+
+
+def test_two_entities_may_share_a_name():
+    example = Example(
+        triples=[["Q1", "near", "Q2"], ["Q2", "in", "Texas"]],
+        entities=["Ohio", "Q1"],
+        labels={"Q1": "Paris", "Q2": "Paris"},
+    )
+    assert example.names == ("Paris", "Paris", "Texas", "Ohio")
+    assert (example.label("Q1"), example.label("Ohio")) == ("Paris", "Ohio")
+
+
+def test_numbers_are_values():
+    assert Example(id=0, triples=[["a", "dose", 2.5]]).to_dict() == {
+        "id": "0",
+        "triples": [["a", "dose", "2.5"]],
+    }
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"text": "Only a text."}, "no input"),
+        ({"keywords": "pain"}, "expected a list, got 'pain'"),
+        ({"triples": ["abc"]}, "triple 1 is not [subject, relation, object]: 'abc'"),
+        ({"triples": [TRIPLE, ["a", "b"]]}, "triple 2 is not"),
+        ({"triples": [{"s": "a", "p": "b", "o": "c"}]}, "triple 1 is not"),
+        ({"triples": [["a", " ", "c"]]}, "triple 1: a name is empty"),
+        ({"triples": [["a", "b", None]]}, "triple 1: expected text, got null"),
+        ({"keywords": [True]}, "expected text, got True"),
+        ({"keywords": [float("nan")]}, "expected text, got nan"),
+        ({"keywords": ["a\ud83d"]}, "lone surrogate"),
+        ({"keywords": ["a"], "labels": ["a"]}, "expected a map"),
+        ({"tripels": [TRIPLE]}, "unknown key 'tripels': did you mean 'triples'?"),
+        ({"keywords": ["a"], "texts": ["b"]}, "did you mean 'text'?"),
+        ({"keywords": ["a"], "ID": "b"}, "did you mean 'id'?"),
+        ({"keywords": ["a"], "gruop": "b"}, "did you mean 'group'?"),
+    ],
+)
+def test_bad_fields(fields, message):
+    with pytest.raises(ValueError, match=re.escape(message)):
+        Example(**fields)
+
+
+@pytest.mark.parametrize("key", ["context", "idx", "pmid", "n_triples", "test", "title", "source"])
+def test_metadata_is_no_misspelling(key):
+    assert Example(triples=[TRIPLE], **{key: 1}) == Example(triples=[TRIPLE])
+
+
+@given(st.lists(st.tuples(NAMES, NAMES, NAMES), min_size=1), st.lists(st.text()))
+def test_to_dict_round_trips(triples, text):
+    example = Example(triples=triples, text=text)
+    assert Example(**example.to_dict()) == example
