@@ -1,0 +1,104 @@
+"""Builds and calls any layer by the argument names in its signatures."""
+
+import copy
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from graphs.nn.layers import LAYERS, Layer
+from graphs.transforms import EdgeType
+
+WIDTH_ARGUMENTS = ("channels", "in_channels", "out_channels")
+GRAPH_INPUTS = ("edge_type", "edge_attr", "batch")
+
+
+class LayerError(ValueError):
+    """A layer does not fit the encoder."""
+
+
+class LayerAdapter(nn.Module):
+    """Gives every layer one calling convention.
+
+    The constructor gets, if it names them, `channels`, `in_channels`, `out_channels`, `num_relations`
+    and `edge_dim`, then `options`. If it names no width, its first argument is the width.
+    `forward` gets `x` and `edge_index`, then, if it names them, `edge_type`, `edge_attr` and `batch`.
+    """
+
+    def __init__(self, layer: Layer, channels: int, edge_dim: int, options: Mapping[str, Any]) -> None:
+        super().__init__()
+        if isinstance(layer, nn.Module):
+            raise LayerError(
+                "layer must build a module (a class or a function), so that each block has its own"
+            )
+        if isinstance(layer, str) and layer not in LAYERS:
+            raise LayerError(f"unknown layer {layer!r}: choose from {', '.join(LAYERS)}")
+        self.name = layer if isinstance(layer, str) else getattr(layer, "__name__", repr(layer))
+        try:
+            self.conv = _build(
+                LAYERS[layer] if isinstance(layer, str) else layer, channels, edge_dim, options
+            )
+        except (TypeError, ValueError) as error:
+            raise LayerError(f"cannot build the layer {self.name}: {error}") from error
+        if not isinstance(self.conv, nn.Module):
+            raise LayerError(f"the layer {self.name} gave a {type(self.conv).__name__}, not a torch module")
+
+        named = inspect.signature(self.conv.forward).parameters
+        self.inputs = [name for name in GRAPH_INPUTS if name in named]
+        # PyG convs built without edge_dim ignore edge_attr, assert on it, or add it to their messages.
+        if "edge_attr" in self.inputs and getattr(self.conv, "edge_dim", edge_dim) is None:
+            self.inputs.remove("edge_attr")
+        self.channels, self.edge_dim = channels, edge_dim
+
+    def forward(self, x: Tensor, edge_index: Tensor, inputs: Mapping[str, Tensor]) -> Tensor:
+        out = self.conv(x, edge_index, **{name: inputs[name] for name in self.inputs})
+        if not isinstance(out, Tensor) or out.shape != x.shape:
+            found = f"shape {list(out.shape)}" if isinstance(out, Tensor) else f"a {type(out).__name__}"
+            raise LayerError(
+                f"the layer {self.name} returned {found} for x of shape {list(x.shape)}: its output width "
+                f"must be {self.channels} (with several heads, set concat=False or divide out_channels)"
+            )
+        return out
+
+    def used_edge_inputs(self) -> list[str]:
+        """The edge inputs that change the output. A signature cannot tell: convs accept some and ignore them."""
+        with torch.random.fork_rng(devices=[]), torch.no_grad():
+            torch.default_generator.manual_seed(0)
+            probe = copy.deepcopy(self).cpu().float().eval()
+            x = torch.randn(8, self.channels)
+            first, second = (
+                {
+                    "edge_index": torch.randint(len(x), (2, 32)),
+                    "edge_type": torch.randint(len(EdgeType), (32,)),
+                    "edge_attr": torch.randn(32, self.edge_dim),
+                }
+                for _ in range(2)
+            )
+
+            def run(inputs: dict[str, Tensor]) -> Tensor:
+                return probe(
+                    x, inputs["edge_index"], inputs | {"batch": torch.zeros(len(x), dtype=torch.long)}
+                )
+
+            run(first)  # Gives lazy parameters their shapes.
+            for parameter in probe.parameters():
+                parameter.normal_(std=0.1)  # A term that starts at zero still counts.
+            return [name for name in first if not run(first | {name: second[name]}).allclose(run(first))]
+
+
+def _build(
+    factory: Callable[..., nn.Module], channels: int, edge_dim: int, options: Mapping[str, Any]
+) -> nn.Module:
+    named = inspect.signature(factory).parameters
+    offered = dict.fromkeys(WIDTH_ARGUMENTS, channels) | {
+        "num_relations": len(EdgeType),
+        "edge_dim": edge_dim,
+    }
+    arguments = {name: value for name, value in offered.items() if name in named} | dict(options)
+    first = next(iter(named.values()), None)
+    unnamed_width = first is not None and first.name not in arguments and first.kind is not first.VAR_KEYWORD
+    if unnamed_width and not any(name in named for name in WIDTH_ARGUMENTS):
+        return factory(channels, **arguments)
+    return factory(**arguments)
