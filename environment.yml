@@ -21,7 +21,7 @@ dependencies:
   - rouge-score>=0.1.2
   - sacrebleu>=2.4
   - safetensors>=0.4.3
-  - tokenizers>=0.21
+  - tokenizers>=0.21,<1
   - typer>=0.16
   - unidecode>=1.3
   # Optional features

@@ -7,8 +7,11 @@ from collections.abc import Sequence
 import typer
 
 from kg2text.cli.convert import convert
+from kg2text.cli.demo import demo
 from kg2text.cli.evaluate import evaluate
+from kg2text.cli.generate import generate
 from kg2text.cli.terminal import notes_on_stderr, say
+from kg2text.cli.train import train
 from kg2text.errors import UserError
 
 app = typer.Typer(
@@ -20,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (convert, evaluate):
+for command in (demo, convert, train, generate, evaluate):
     app.command()(command)
 
 

@@ -1,0 +1,66 @@
+"""`kg2text generate`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from kg2text.cli import options
+from kg2text.cli.output import check_output, write_records
+from kg2text.errors import UserError
+
+
+def generate(
+    run: Annotated[Path, Argument(metavar="RUN", help="A folder made by train.")],
+    data: Annotated[Path | None, Argument(metavar="[DATA]", help="A file or folder of inputs.")] = None,
+    triple: Annotated[list[str] | None, Option(metavar='"S | P | O"', help="A triple of one input.")] = None,
+    keyword: Annotated[list[str] | None, Option(metavar="K", help="A keyword of that input.")] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Standard output by default.")] = None,
+    beam_size: Annotated[int | None, Option(metavar="N", help="4 by default; 1 is greedy.")] = None,
+    n_best: Annotated[
+        int | None, Option(metavar="N", help="Also give the N best texts, or N samples.")
+    ] = None,
+    length_penalty: Annotated[float | None, Option(metavar="X", help="Higher prefers longer texts.")] = None,
+    max_length: Annotated[int | None, Option(metavar="N", help="The most tokens in a text.")] = None,
+    no_repeat_ngram: Annotated[int | None, Option(metavar="N", help="Block repeats of N tokens.")] = None,
+    top_k: Annotated[int | None, Option(metavar="N", help="Sample among the N likeliest tokens.")] = None,
+    top_p: Annotated[float | None, Option(metavar="X", help="Sample within this much probability.")] = None,
+    temperature: Annotated[float | None, Option(metavar="X", help="For sampling.")] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="For sampling.")] = None,
+    batch_size: Annotated[int, Option(metavar="N", help="Changes speed, not the texts.")] = 64,
+    layer: options.Layer = None,
+    transform: options.Transform = None,
+    device: options.Device = None,
+) -> None:
+    """Write a text for each input, as JSON Lines."""
+    from kg2text.data.readers import read_examples
+
+    if (data is None) == (not triple and not keyword):
+        raise UserError("give either DATA, or one input with --triple and --keyword")
+    examples = read_examples(data or [_one_input(triple or [], keyword or [])])
+
+    from kg2text.generator import load
+    from kg2text.run_folder import RunFolder
+
+    check_output(out, [*RunFolder(run).files(), *([data] if data else [])])
+    predictions = load(run, device, layer, transform).generate(
+        examples,
+        batch_size,
+        beam_size=beam_size,
+        n_best=n_best,
+        length_penalty=length_penalty,
+        max_length=max_length,
+        no_repeat_ngram=no_repeat_ngram,
+        top_k=top_k,
+        top_p=top_p,
+        temperature=temperature,
+        seed=seed,
+    )
+    write_records((prediction.to_dict() for prediction in predictions), out)
+
+
+def _one_input(triples: list[str], keywords: list[str]) -> dict[str, Any]:
+    for triple in triples:
+        if triple.count("|") != 2:
+            raise UserError(f'--triple takes "subject | relation | object", not {triple!r}')
+    return {"triples": [triple.split("|") for triple in triples], "keywords": keywords}

@@ -1,0 +1,179 @@
+"""Every setting, with its default. The defaults are the recipe `default`."""
+
+import difflib
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
+
+from kg2text.errors import UserError
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Rate = Annotated[float, Field(ge=0, lt=1)]
+BUDGET = ("minutes", "steps", "epochs")
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class TokenizerConfig(Section):
+    kind: Literal["subword", "word"] = "subword"
+    vocab_size: PositiveInt = 2500
+
+
+class GraphConfig(Section):
+    nodes: Literal["entity", "token"] = "token"
+    levi: bool = True
+    reverse: bool = True
+    self_loops: bool = True
+    global_node: bool = True
+    symmetric: bool = False
+    shuffle_edges: bool = False
+    transform: str | None = None
+
+
+class ModelConfig(Section):
+    channels: PositiveInt = 192
+    hidden_channels: PositiveInt = 512
+    heads: PositiveInt = 4
+    dropout: Rate = 0.0
+    topic_encoder: bool = True
+    encoder: Literal["graph", "sequence", "none"] = "graph"
+    encoder_layers: PositiveInt = 2
+    layer: str = "edge-attention"
+    layer_options: dict[str, Any] = {}
+    edge_dim: PositiveInt = 16
+    global_attention: bool = True
+    decoder: Literal["gru", "transformer"] = "transformer"
+    decoder_layers: PositiveInt = 2
+    tie_embeddings: bool = True
+    track_mentions: bool = True
+    label_smoothing: Rate = 0.1
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.channels % 2 or self.channels % self.heads:
+            raise ValueError(
+                f"channels ({self.channels}) must be even and a multiple of heads ({self.heads})"
+            )
+        if self.encoder == "none" and not self.topic_encoder:
+            raise ValueError("with encoder 'none' and no topic_encoder, nothing reads the input")
+        return self
+
+
+class TrainingConfig(Section):
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    minutes: PositiveFloat | None = None
+    steps: PositiveInt | None = None
+    epochs: PositiveInt | None = 30
+    batch_size: PositiveInt | None = 64
+    batch_tokens: PositiveInt | None = 2400
+    optimizer: Literal["adamw", "sgd"] = "adamw"
+    learning_rate: PositiveFloat = 2e-3
+    weight_decay: NonNegativeFloat = 0.05
+    schedule: Literal["linear", "constant"] = "linear"
+    warmup: Rate = 0.05
+    clip_norm: PositiveFloat = 1.0
+    substitution: Share = 0.6
+    relation_substitution: Share = 0.3
+    unknown_words: Share = 0.05
+    valid_share: Annotated[float, Field(gt=0, lt=1)] = 0.05
+    validations: PositiveInt = 6
+    patience: PositiveInt | None = 3
+    checkpoint_seconds: NonNegativeFloat = 60
+    tensorboard: bool = False
+
+    @model_validator(mode="after")
+    def _bounded(self) -> Self:
+        if not (self.minutes or self.steps or self.epochs):
+            raise ValueError("set at least one of minutes, steps and epochs")
+        if not (self.batch_size or self.batch_tokens):
+            raise ValueError("set batch_size, batch_tokens or both")
+        return self
+
+
+class SearchConfig(Section):
+    beam_size: PositiveInt = 4
+    n_best: PositiveInt = 1
+    length_penalty: NonNegativeFloat = 1.0
+    max_length: PositiveInt | None = None
+    no_repeat_ngram: NonNegativeInt = 0
+    top_k: PositiveInt | None = None
+    top_p: Annotated[float, Field(gt=0, le=1)] | None = None
+    temperature: PositiveFloat = 1.0
+    seed: int = 0
+
+    @property
+    def samples(self) -> bool:
+        return self.top_k is not None or self.top_p is not None
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if not self.samples and self.n_best > self.beam_size:
+            raise ValueError(f"n_best ({self.n_best}) cannot exceed beam_size ({self.beam_size})")
+        if not self.samples and self.temperature != 1:
+            raise ValueError("temperature applies to sampling: set top_k or top_p too")
+        return self
+
+
+class Config(Section):
+    tokenizer: TokenizerConfig = TokenizerConfig()
+    graph: GraphConfig = GraphConfig()
+    model: ModelConfig = ModelConfig()
+    training: TrainingConfig = TrainingConfig()
+    search: SearchConfig = SearchConfig()
+
+
+SectionT = TypeVar("SectionT", bound=Section)
+
+
+def flatten(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Nested settings as dotted keys. An empty map is a value, so that it can clear `layer_options`."""
+    for key, value in settings.items():
+        if isinstance(value, Mapping) and value:
+            yield from flatten(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def updated(config: SectionT, settings: Mapping[str, Any]) -> SectionT:
+    """A copy with `settings`, whose keys may be nested or dotted."""
+    fields = config.model_dump()
+    known = [key for key, _ in flatten(type(config)().model_dump())]
+    for key, value in flatten(settings):
+        if isinstance(fields.get(key), dict) and not value:
+            continue  # A section with nothing under it.
+        if key not in known and not key.startswith("model.layer_options."):
+            raise UserError(f"unknown setting {key!r}: did you mean {_nearest(key, known)!r}?")
+        *path, name = key.split(".")
+        section = fields
+        for part in path:
+            section = section.setdefault(part, {})
+        section[name] = value
+    try:
+        return type(config).model_validate(fields)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place, cause = ".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, ")
+        given = "" if problem["type"] == "value_error" else f", not {problem['input']!r}"
+        raise UserError(f"{place or 'settings'}: {cause}{given}") from None
+
+
+def _nearest(key: str, known: list[str]) -> str:
+    def likeness(candidate: str) -> float:
+        # The last part counts double, so that a name in the wrong section, or in none, is found.
+        whole = difflib.SequenceMatcher(None, key, candidate).ratio()
+        return whole + 2 * difflib.SequenceMatcher(None, key.split(".")[-1], candidate.split(".")[-1]).ratio()
+
+    return max(known, key=likeness)

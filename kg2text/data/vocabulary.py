@@ -1,0 +1,37 @@
+"""Token ids: the shared vocabulary, and one example's extension of it."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+PAD, UNKNOWN, START, END = range(4)
+# No text splits into these, since symbols and letters never share a piece.
+SPECIAL_TOKENS = ("<pad>", "<unk>", "<s>", "</s>")
+
+
+class Vocabulary:
+    def __init__(self, tokens: Iterable[str]) -> None:
+        self.tokens = [*SPECIAL_TOKENS, *tokens]
+        self.ids = {token: token_id for token_id, token in enumerate(self.tokens)}
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+
+class ExampleVocabulary:
+    """The vocabulary and, past its end, the input tokens that it lacks. Those can only be copied.
+
+    Args:
+        copyable: The example's input tokens.
+        forgotten: Input tokens to treat as if the vocabulary lacked them.
+    """
+
+    def __init__(self, shared: Vocabulary, copyable: Iterable[str], forgotten: Collection[str] = ()) -> None:
+        self.shared = shared
+        self.extra = list(dict.fromkeys(t for t in copyable if t not in shared.ids or t in forgotten))
+        self._extra_ids = {token: len(shared) + offset for offset, token in enumerate(self.extra)}
+
+    def encode(self, tokens: Iterable[str]) -> list[int]:
+        return [self._extra_ids.get(token) or self.shared.ids.get(token, UNKNOWN) for token in tokens]
+
+    def decode(self, ids: Sequence[int]) -> list[str]:
+        size = len(self.shared)
+        return [self.shared.tokens[i] if i < size else self.extra[i - size] for i in ids]

@@ -1,0 +1,110 @@
+"""Writing texts with a trained run."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import torch
+
+from graphs.nn import Layer
+from kg2text.config import Config, SearchConfig, updated
+from kg2text.data.batching import bucket
+from kg2text.data.example import Example
+from kg2text.data.prediction import Candidate, Prediction
+from kg2text.data.readers import Source, read_examples
+from kg2text.devices import choose_device
+from kg2text.errors import UserError
+from kg2text.models import CopyModel, Encoded, TextModel
+from kg2text.plugins import Plugins, Transform
+from kg2text.progress import progress_bar
+from kg2text.run_folder import RunFolder
+from kg2text.search import Frontier, Hypothesis, NoRepeatedNgrams, beam_search, sample
+
+logger = logging.getLogger(__name__)
+
+
+class Generator:
+    """A trained model and the settings that it was trained with."""
+
+    def __init__(self, model: TextModel, config: Config) -> None:
+        self.model = model.eval()
+        self.config = config
+
+    def generate(self, examples: Source, batch_size: int = 64, **search: Any) -> list[Prediction]:
+        """One prediction per example, in their order.
+
+        Args:
+            examples: A file, a folder, or examples or dicts. Their texts are not read.
+            batch_size: Changes speed and memory, not the texts.
+            search: Any `search` setting, such as `beam_size`, `n_best`, `top_k` or `top_p`.
+        """
+        if batch_size < 1:
+            raise UserError(f"batch_size must be at least 1, not {batch_size}")
+        config = updated(
+            self.config.search, {key: value for key, value in search.items() if value is not None}
+        )
+        if search.get("beam_size") and config.samples:
+            raise UserError("beam_size applies to beam search, and top_k and top_p to sampling: choose one")
+        inputs = [example.model_copy(update={"text": ()}) for example in read_examples(examples)]
+        self._note_unread(inputs)
+        encoded = [self.model.encode(example) for example in inputs]
+
+        predictions: dict[int, Prediction] = {}
+        with progress_bar() as bar, torch.inference_mode():
+            for rows in bar.track(bucket([item.size for item in encoded], batch_size), description="writing"):
+                found = self._search([inputs[row] for row in rows], [encoded[row] for row in rows], config)
+                for row, hypotheses in zip(rows, found, strict=True):
+                    predictions[row] = _prediction(inputs[row], encoded[row], hypotheses, config.n_best)
+        if cut := sum(prediction.truncated for prediction in predictions.values()):
+            logger.warning(
+                "%d texts were cut at %d tokens and are marked as truncated", cut, config.max_length
+            )
+        return [predictions[row] for row in range(len(inputs))]
+
+    def _search(
+        self, examples: Sequence[Example], encoded: Sequence[Encoded], config: SearchConfig
+    ) -> list[list[Hypothesis]]:
+        if config.max_length is None:
+            raise UserError("the run's settings have no search.max_length: pass max_length")
+        size = config.no_repeat_ngram
+        constraints = [[NoRepeatedNgrams(size, item.labels)] if size else [] for item in encoded]
+        batch = self.model.collate(encoded)
+        frontier = Frontier(self.model, batch, constraints, config.max_length, config.length_penalty)
+        if not config.samples:
+            return beam_search(frontier, config.beam_size)
+        # Seeded by the input and not by its position, so that a text does not depend on its neighbours.
+        randoms = [Random(f"{config.seed} {e.model_dump_json(exclude={'id', 'group'})}") for e in examples]
+        return sample(frontier, randoms, config.n_best, config.top_k, config.top_p, config.temperature)
+
+    def _note_unread(self, examples: Sequence[Example]) -> None:
+        model = self.config.model
+        if model.encoder == "none" and any(example.names for example in examples):
+            logger.info("this run reads keywords only; where there are none, the entities stand in for them")
+        if not model.topic_encoder and any(example.keywords for example in examples):
+            logger.info("this run was trained without keywords, so it reads them as entities")
+
+
+def load(
+    run: str | Path,
+    device: str | torch.device | None = None,
+    layer: Layer | None = None,
+    transform: Transform | str | None = None,
+) -> Generator:
+    """Opens a run folder. A run that was trained with the user's own layer or transform needs it again."""
+    folder = RunFolder(run)
+    config = folder.read_config()
+    model = CopyModel(config, folder.read_tokenizer(), Plugins.of(config, layer, transform))
+    folder.read_weights(model)
+    return Generator(model.to(choose_device(device)), config)
+
+
+def _prediction(
+    example: Example, encoded: Encoded, hypotheses: Sequence[Hypothesis], n_best: int
+) -> Prediction:
+    candidates = [Candidate(encoded.decode(h.tokens), h.score, h.truncated) for h in hypotheses[:n_best]]
+    best = candidates[0]
+    return Prediction(
+        example.id, best.text, best.score, best.truncated, tuple(candidates) if n_best > 1 else ()
+    )

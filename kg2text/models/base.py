@@ -1,0 +1,64 @@
+"""What the trainer and the generator need of a model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from random import Random
+from typing import Any, NamedTuple, Protocol
+
+from torch import Tensor, nn
+
+from kg2text.data.example import Example
+from kg2text.search import Step
+
+
+class LossTerm(NamedTuple):
+    """A sum and its count, kept apart so that the trainer can normalise over any number of batches."""
+
+    total: Tensor
+    items: int
+    weight: float = 1.0
+
+
+class Encoded(Protocol):
+    """An example as a model reads it."""
+
+    @property
+    def size(self) -> int:
+        """Its cost in a batch, in nodes and tokens."""
+
+    @property
+    def labels(self) -> Sequence[Sequence[int]]:
+        """The token ids of each keyword, entity and relation."""
+
+    def decode(self, ids: Sequence[int]) -> str: ...
+
+
+class TextModel(nn.Module, ABC):
+    """A model encodes and collates its own examples, and is `Steppable` for search."""
+
+    end_id: int
+
+    @abstractmethod
+    def encode(self, example: Example, forget: Random | None = None) -> Encoded:
+        """Encodes the input, and the first text if there is one.
+
+        Args:
+            forget: If given, picks input tokens to treat as unknown, so that copying those is practised.
+        """
+
+    @abstractmethod
+    def collate(self, encoded: Sequence[Any]) -> Any:
+        """A batch on the model's device."""
+
+    @abstractmethod
+    def forward(self, batch: Any) -> dict[str, LossTerm]:
+        """The named terms of the loss."""
+
+    @abstractmethod
+    def start(self, batch: Any) -> Any: ...
+
+    @abstractmethod
+    def step(self, state: Any, tokens: Tensor | None) -> tuple[Step, Any]: ...
+
+    @abstractmethod
+    def reorder(self, state: Any, rows: Tensor) -> Any: ...

@@ -1,0 +1,123 @@
+"""The encoders, and the memory that they leave for the decoder."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+from torch_geometric.data import Batch
+from torch_geometric.utils import to_dense_batch
+
+from graphs import NodeType
+from graphs.nn import GraphEncoder, Layer
+from graphs.ops import scatter
+from kg2text.config import Config
+from kg2text.models.embedding import TokenEmbedding
+from kg2text.models.inputs import InputBatch, Kind
+
+
+class Reading(NamedTuple):
+    """What one encoder made of a batch. There is always at least one slot, though it may be masked."""
+
+    states: Tensor  # [B, slots, C]
+    mask: Tensor  # [B, slots]
+    summary: Tensor  # [B, C]
+
+
+class Memory(NamedTuple):
+    readings: list[Reading]  # The keywords' first, if the model reads them.
+    tokens: Tensor  # [B, S, C], a vector per token that can be copied
+
+
+class SequenceEncoder(nn.Module):
+    """A bidirectional GRU: MedWriter's topic encoder (Eq. 1), and GraphSeq's second encoder."""
+
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.gru = nn.GRU(channels, channels // 2, batch_first=True, bidirectional=True)
+
+    def forward(self, x: Tensor, mask: Tensor) -> Reading:
+        lengths = mask.sum(dim=1).clamp(min=1).cpu()
+        packed, last = self.gru(pack_padded_sequence(x, lengths, batch_first=True, enforce_sorted=False))
+        states, _ = pad_packed_sequence(packed, batch_first=True)
+        # An empty sequence was given one step, whose result must not count.
+        return Reading(states, mask[:, : states.size(1)], torch.cat(tuple(last), dim=1) * mask[:, :1])
+
+
+class FlatGraphEncoder(nn.Module):
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.node_type_embedding = nn.Embedding(len(NodeType), channels)
+        self.sequence = SequenceEncoder(channels)
+
+    def forward(self, graph: Batch, embedding: TokenEmbedding) -> Reading:
+        x = embedding.in_label(*graph.tokens.t()) + self.node_type_embedding(graph.node_type)
+        return self.sequence(*_padded(x, graph))
+
+
+class LabelledGraphEncoder(nn.Module):
+    """Embeds nodes, and edges if they carry relations, as the mean of their tokens; then `GraphEncoder`."""
+
+    def __init__(self, config: Config, layer: Layer) -> None:
+        super().__init__()
+        model = config.model
+        self.token_nodes = config.graph.nodes == "token"
+        self.graph = GraphEncoder(
+            model.channels,
+            model.encoder_layers,
+            layer,
+            model.layer_options,
+            model.hidden_channels,
+            model.dropout,
+            global_heads=model.heads if model.global_attention else 0,
+            edge_dim=model.edge_dim,
+        )
+        self.relation = None if config.graph.levi else nn.Linear(model.channels, model.edge_dim, bias=False)
+
+    def forward(self, graph: Batch, embedding: TokenEmbedding) -> Reading:
+        tokens = embedding.in_label(*graph.tokens.t()) if self.token_nodes else embedding(graph.tokens[:, 0])
+        if self.relation is not None:
+            graph.edge_attr = _means(self.relation(embedding(graph.edge_tokens)), graph.edge_token_counts)
+        states = self.graph(_means(tokens, graph.token_counts), graph)
+        return Reading(*_padded(states, graph), self.graph.pool(states, graph))
+
+
+class InputEncoder(nn.Module):
+    """Reads the keywords, the graph or both, and keys each token by its owner's state, itself and its place."""
+
+    def __init__(self, config: Config, layer: Layer) -> None:
+        super().__init__()
+        channels = config.model.channels
+        self.topic = SequenceEncoder(channels) if config.model.topic_encoder else None
+        self.graph: LabelledGraphEncoder | FlatGraphEncoder | None = None
+        if config.model.encoder == "graph":
+            self.graph = LabelledGraphEncoder(config, layer)
+        elif config.model.encoder == "sequence":
+            self.graph = FlatGraphEncoder(channels)
+        self.num_readings = (self.topic is not None) + (self.graph is not None)
+        self.norm = nn.LayerNorm(channels)
+
+    def forward(self, batch: InputBatch, embedding: TokenEmbedding) -> Memory:
+        source = batch.source
+        tokens = embedding.in_label(source.ids, source.position, source.length)
+        is_keyword = source.mask & (source.kind == Kind.KEYWORD)
+        readings, owners = [], source.owner
+        if self.topic is not None:
+            readings.append(self.topic(tokens, is_keyword))
+        if self.graph is not None:
+            owners = owners + ~is_keyword * sum(reading.states.size(1) for reading in readings)
+            readings.append(self.graph(batch.graph, embedding))
+        states = torch.cat([reading.states for reading in readings], dim=1)
+        rows = owners + states.size(1) * torch.arange(len(states), device=states.device).unsqueeze(1)
+        return Memory(readings, self.norm(F.embedding(rows, states.flatten(0, 1)) + 0.5 * tokens))
+
+
+def _means(vectors: Tensor, counts: Tensor) -> Tensor:
+    groups = torch.repeat_interleave(counts, output_size=len(vectors))
+    return scatter(vectors, groups, len(counts)) / counts.clamp(min=1).unsqueeze(1)
+
+
+def _padded(x: Tensor, graph: Batch) -> tuple[Tensor, Tensor]:
+    largest = max(1, int(graph.ptr.diff().max()))
+    return to_dense_batch(x, graph.batch, max_num_nodes=largest, batch_size=graph.num_graphs)

@@ -1,0 +1,133 @@
+"""From an example to tensors."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
+from random import Random
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch_geometric.data import Data
+
+from graphs import EdgeType, KnowledgeGraph, NodeType
+from graphs.transforms import TokenNodes
+from kg2text.config import Config
+from kg2text.data.example import Example
+from kg2text.data.tokenizer import Tokenizer
+from kg2text.data.vocabulary import END, ExampleVocabulary
+from kg2text.errors import UserError
+from kg2text.models.graph_builder import GraphBuilder, flatten_graph
+from kg2text.models.inputs import EncodedExample, Kind
+from kg2text.plugins import Transform
+
+# The share of name tokens that an example with `forget` treats as unknown.
+FORGOTTEN_SHARE = 0.3
+_COPIED = {NodeType.ENTITY: Kind.ENTITY, NodeType.RELATION: Kind.RELATION}
+
+
+class _Label(NamedTuple):
+    tokens: Sequence[str]
+    kind: Kind
+    owners: Sequence[int]
+
+
+class Featurizer:
+    def __init__(self, config: Config, tokenizer: Tokenizer, transform: Transform | None) -> None:
+        self.tokenizer = tokenizer
+        self.tokenize_label = lru_cache(maxsize=1 << 16)(tokenizer.tokenize)
+        self.reads_keywords = config.model.topic_encoder
+        self.build_graph = {
+            "graph": GraphBuilder(config.graph, transform),
+            "sequence": flatten_graph,
+            "none": None,
+        }[config.model.encoder]
+        splits = config.graph.nodes == "token" or config.model.encoder == "sequence"
+        self.split_nodes = TokenNodes(self.tokenize_label) if splits else None
+
+    def __call__(self, example: Example, forget: Random | None = None) -> EncodedExample:
+        keywords, data = self._route(example)
+        labels = self._keyword_labels(keywords) + ([] if data is None else self._graph_labels(data))
+        if not labels:
+            raise UserError(f"example {example.id}: the transform left no keyword, entity or relation")
+        names = [token for label in labels if label.kind != Kind.RELATION for token in label.tokens]
+        forgotten = {t for t in dict.fromkeys(names) if forget.random() < FORGOTTEN_SHARE} if forget else ()
+        copyable = (token for label in labels for token in label.tokens)
+        vocabulary = ExampleVocabulary(self.tokenizer.vocabulary, copyable, forgotten)
+
+        label_ids = [vocabulary.encode(label.tokens) for label in labels]
+        source = [
+            (token, position, len(ids), label.kind, label.owners[position])
+            for label, ids in zip(labels, label_ids, strict=True)
+            for position, token in enumerate(ids)
+        ]
+        graph = None if data is None else self._graph_tensors(data, vocabulary)
+        target = [*vocabulary.encode(self.tokenizer.tokenize(example.text[0])), END] if example.text else []
+        size = len(target) + max(len(source), 0 if graph is None else graph.num_nodes)
+        return EncodedExample(_longs(source), graph, _longs(target), label_ids, vocabulary, size)
+
+    def _route(self, example: Example) -> tuple[Sequence[str], Data | None]:
+        """The keywords and the graph. Where the model lacks one encoder, the other takes the names."""
+        if self.build_graph is None:
+            return example.keywords or example.names, None
+        keywords, entities, labels = example.keywords, example.entities, example.labels
+        if keywords and not self.reads_keywords:
+            # Keys are stripped, so the space keeps a keyword apart from an entity with that key.
+            lone = {f" {keyword}": keyword for keyword in keywords if keyword not in example.names}
+            keywords, entities, labels = (), (*entities, *lone), labels | lone
+        return keywords, self.build_graph(KnowledgeGraph(example.triples, entities, labels))
+
+    def _keyword_labels(self, keywords: Sequence[str]) -> list[_Label]:
+        tokens = [self.tokenize_label(keyword) for keyword in keywords]
+        ends = accumulate(map(len, tokens))
+        return [
+            _Label(t, Kind.KEYWORD, range(end - len(t), end)) for t, end in zip(tokens, ends, strict=True)
+        ]
+
+    def _graph_labels(self, data: Data) -> list[_Label]:
+        labels, first_rows, row = [], [], 0
+        for text, node_type in zip(data.label, data.node_type.tolist(), strict=True):
+            tokens = self.tokenize_label(text)
+            if tokens and node_type in _COPIED:
+                owners = range(row, row + len(tokens)) if self.split_nodes else [row] * len(tokens)
+                labels.append(_Label(tokens, _COPIED[node_type], owners))
+            first_rows.append(row)
+            row += max(len(tokens), 1) if self.split_nodes else 1
+        if "edge_relation_ids" in data:
+            # A relation that is an edge has no state of its own, and borrows its object's.
+            triples = data.edge_type == EdgeType.SUBJECT_TO_OBJECT
+            objects, relations = (
+                data.edge_index[1, triples].tolist(),
+                data.edge_relation_ids[triples].tolist(),
+            )
+            for node, relation in zip(objects, relations, strict=True):
+                tokens = self.tokenize_label(data.relation_label[relation])
+                labels.append(_Label(tokens, Kind.RELATION, [first_rows[node]] * len(tokens)))
+        return labels
+
+    def _graph_tensors(self, data: Data, vocabulary: ExampleVocabulary) -> Data:
+        node_ids = [vocabulary.encode(self.tokenize_label(text)) for text in data.label]
+        tokens = [(token, position, len(ids)) for ids in node_ids for position, token in enumerate(ids)]
+        counts = [len(ids) for ids in node_ids]
+        if self.split_nodes:
+            data = self.split_nodes(data)
+            counts = [each for count in counts for each in [1] * count or [0]]
+        graph = Data(
+            num_nodes=len(counts),
+            edge_index=data.edge_index,
+            edge_type=data.edge_type,
+            node_type=data.node_type,
+            relation_ids=data.relation_ids,
+            tokens=_longs(tokens).view(-1, 3),
+            token_counts=_longs(counts),
+        )
+        if "edge_relation_ids" in data:
+            relation_ids = [vocabulary.encode(self.tokenize_label(text)) for text in data.relation_label]
+            edge_ids = [relation_ids[r] if r >= 0 else [] for r in data.edge_relation_ids.tolist()]
+            graph.edge_tokens = _longs([token for ids in edge_ids for token in ids])
+            graph.edge_token_counts = _longs([len(ids) for ids in edge_ids])
+        return graph
+
+
+def _longs(values: Sequence[object]) -> Tensor:
+    return torch.tensor(values, dtype=torch.long)

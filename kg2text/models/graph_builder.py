@@ -1,0 +1,88 @@
+"""From an example's triples to the graph that the settings ask for."""
+
+import copy
+from functools import lru_cache
+
+import torch
+from torch_geometric.data import Data
+from torch_geometric.transforms import BaseTransform, Compose
+
+from graphs import KnowledgeGraph, NodeType
+from graphs.transforms import (
+    GlobalNode,
+    LeviTransform,
+    ReverseEdges,
+    SelfLoops,
+    ShuffleEdges,
+    Symmetric,
+    TypedGraph,
+)
+from kg2text.config import GraphConfig
+from kg2text.errors import UserError
+from kg2text.plugins import Transform
+
+
+class GraphBuilder:
+    """Applies the graph settings, then the user's transform. Nodes are still whole labels."""
+
+    def __init__(self, config: GraphConfig, transform: Transform | None = None) -> None:
+        self.shuffle = ShuffleEdges() if config.shuffle_edges else None
+        self.structure = _structure(config)
+        self.transform = transform
+        # Corpora hold few distinct shapes, and entity substitution changes none.
+        self._cached_shape = lru_cache(maxsize=1 << 13)(self._shape)
+
+    def __call__(self, graph: KnowledgeGraph) -> Data:
+        plain = graph.to_data()
+        edges = plain.edge_index if self.shuffle is None else self.shuffle(plain).edge_index
+        shape = self._cached_shape(
+            plain.num_nodes, tuple(edges.flatten().tolist()), tuple(plain.edge_type.tolist())
+        )
+        data = copy.copy(shape)
+        added = data.relation_ids[plain.num_nodes :].tolist()
+        data.label = plain.label + [graph.relations[r] if r >= 0 else "" for r in added]
+        data.relation_label = plain.relation_label
+        return data if self.transform is None else _checked(self.transform(data.clone()))
+
+    def _shape(self, num_nodes: int, edges: tuple[int, ...], relation_ids: tuple[int, ...]) -> Data:
+        edge_index = torch.tensor(edges, dtype=torch.long).view(2, -1)
+        edge_type = torch.tensor(relation_ids, dtype=torch.long)
+        return self.structure(Data(num_nodes=num_nodes, edge_index=edge_index, edge_type=edge_type))
+
+
+def flatten_graph(graph: KnowledgeGraph) -> Data:
+    """GraphSeq's input, as nodes without edges: each triple in the order given, then the lone entities."""
+    linked = {key for triple in graph.triples for key in (triple.subject, triple.object)}
+    lone = [graph.label(key) for key in graph.entities if key not in linked]
+    labels = [label for s, p, o in graph.triples for label in (graph.label(s), p, graph.label(o))]
+    data = TypedGraph()(Data(label=labels + lone))
+    data.node_type[1 : len(labels) : 3] = NodeType.RELATION
+    del data.edge_relation_ids
+    return data
+
+
+def _structure(config: GraphConfig) -> BaseTransform:
+    if config.levi:
+        return LeviTransform(config.reverse, config.global_node, config.self_loops, config.symmetric)
+    steps = (
+        (TypedGraph, True),
+        (ReverseEdges, config.reverse),
+        (GlobalNode, config.global_node),
+        (SelfLoops, config.self_loops),
+        (Symmetric, config.symmetric),
+    )
+    return Compose([step() for step, wanted in steps if wanted])
+
+
+def _checked(data: Data) -> Data:
+    if not isinstance(data, Data):
+        raise UserError(f"the transform returned a {type(data).__name__}, not a Data")
+    counts = dict.fromkeys(("label", "node_type", "relation_ids"), data.num_nodes) | {
+        "edge_type": data.num_edges
+    }
+    if "edge_relation_ids" in data:
+        counts["edge_relation_ids"] = data.num_edges
+    for name, count in counts.items():
+        if (found := len(data[name]) if name in data else 0) != count:
+            raise UserError(f"the transform left {found} values in {name}, where the graph needs {count}")
+    return data

@@ -1,0 +1,103 @@
+"""A pre-norm Transformer decoder that attends to the input's tokens, with a key-value cache."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from graphs.nn.encoder import FeedForward
+from kg2text.config import ModelConfig
+from kg2text.models.encoders import Memory
+from kg2text.models.inputs import Source
+from kg2text.models.mentions import MentionBias, Mentions
+
+
+class _KeysValues(NamedTuple):
+    keys: Tensor  # [B, H, length, D]
+    values: Tensor
+
+
+class _Projected(NamedTuple):
+    blocks: list[_KeysValues]
+    padding: Tensor  # [B, 1, 1, S], minus infinity on padding
+
+
+class _Block(nn.Module):
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        channels = config.channels
+        self.heads = config.heads
+        self.self_norm = nn.LayerNorm(channels)
+        self.self_query_key_value = nn.Linear(channels, 3 * channels)
+        self.self_out = nn.Linear(channels, channels)
+        self.cross_norm = nn.LayerNorm(channels)
+        self.cross_query = nn.Linear(channels, channels)
+        self.cross_key_value = nn.Linear(channels, 2 * channels)
+        self.cross_out = nn.Linear(channels, channels)
+        self.mention_bias = MentionBias(config.heads) if config.track_mentions else None
+        self.dropout = nn.Dropout(config.dropout)
+        self.feed_forward = FeedForward(channels, config.hidden_channels, config.dropout)
+
+    def project(self, tokens: Tensor) -> _KeysValues:
+        return _KeysValues(*map(self._split_heads, self.cross_key_value(tokens).chunk(2, dim=2)))
+
+    def forward(
+        self,
+        x: Tensor,
+        mentions: Mentions | None,
+        source: _KeysValues,
+        padding: Tensor,
+        past: _KeysValues | None,
+    ) -> tuple[Tensor, _KeysValues]:
+        query, key, value = map(
+            self._split_heads, self.self_query_key_value(self.self_norm(x)).chunk(3, dim=2)
+        )
+        if past is not None:
+            key, value = torch.cat([past.keys, key], dim=2), torch.cat([past.values, value], dim=2)
+        attended = F.scaled_dot_product_attention(query, key, value, is_causal=past is None)
+        x = x + self.dropout(self.self_out(attended.transpose(1, 2).flatten(2)))
+
+        bias = padding if self.mention_bias is None else padding + self.mention_bias(mentions)
+        query = self._split_heads(self.cross_query(self.cross_norm(x)))
+        attended = (query @ source.keys.mT * query.size(3) ** -0.5 + bias).softmax(dim=3) @ source.values
+        x = x + self.dropout(self.cross_out(attended.transpose(1, 2).flatten(2)))
+        return x + self.feed_forward(x), _KeysValues(key, value)
+
+    def _split_heads(self, x: Tensor) -> Tensor:
+        return x.unflatten(2, (self.heads, -1)).transpose(1, 2)
+
+
+class TransformerDecoder(nn.Module):
+    """Maps inputs [B, T, C] to states [B, T, C]. Once the cache is filled, T is 1."""
+
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        self.out_channels = config.channels
+        self.blocks = nn.ModuleList(_Block(config) for _ in range(config.decoder_layers))
+        self.norm = nn.LayerNorm(config.channels)
+
+    def start(self, memory: Memory, source: Source) -> tuple[_Projected, list[_KeysValues]]:
+        """What stays the same for every step, and the empty cache."""
+        padding = torch.where(source.mask, 0.0, -torch.inf).to(memory.tokens.dtype)[:, None, None]
+        blocks = [
+            block.project(memory.tokens) for block in self.blocks.children() if isinstance(block, _Block)
+        ]
+        return _Projected(blocks, padding), []
+
+    def forward(
+        self, x: Tensor, mentions: Mentions | None, projected: _Projected, cache: list[_KeysValues]
+    ) -> tuple[Tensor, list[_KeysValues]]:
+        x = x + _sinusoids(cache[0].keys.size(2) if cache else 0, x)
+        extended = []
+        for depth, (block, source) in enumerate(zip(self.blocks, projected.blocks, strict=True)):
+            x, seen = block(x, mentions, source, projected.padding, cache[depth] if cache else None)
+            extended.append(seen)
+        return self.norm(x), extended
+
+
+def _sinusoids(offset: int, x: Tensor) -> Tensor:
+    _, length, channels = x.shape
+    rates = 10000 ** (-torch.arange(0, channels, 2, device=x.device) / channels)
+    angles = torch.arange(offset, offset + length, device=x.device).unsqueeze(1) * rates
+    return torch.cat([angles.sin(), angles.cos()], dim=1).to(x.dtype)

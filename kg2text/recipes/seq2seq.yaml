@@ -1,0 +1,4 @@
+# MedWriter's first baseline: the keywords alone, with copying.
+extends: medwriter
+model:
+  encoder: none

@@ -1,0 +1,137 @@
+"""The files of a run. None holds a pickle or an absolute path, and each is replaced atomically."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import yaml
+from filelock import FileLock, Timeout
+from safetensors import SafetensorError, safe_open
+from torch import Tensor, nn
+
+from kg2text.config import Config, updated
+from kg2text.data.tokenizer import Tokenizer
+from kg2text.errors import UserError
+from kg2text.files import replacing, write_text
+
+FORMAT = 1
+
+
+class RunFolder:
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        self.manifest = self.path / "run.json"
+        self.config = self.path / "config.yaml"
+        self.tokenizer = self.path / "tokenizer.json"
+        self.weights = self.path / "model.safetensors"
+        self.checkpoint = self.path / "checkpoint.safetensors"
+        self.log = self.path / "log.jsonl"
+        self.lock = self.path / ".lock"
+
+    def files(self) -> list[Path]:
+        return [self.manifest, self.config, self.tokenizer, self.weights, self.checkpoint, self.log]
+
+    def has_started(self) -> bool:
+        """Whether training has saved any state here."""
+        return self.manifest.exists() and (self.checkpoint.exists() or self.weights.exists())
+
+    def check_writable(self, resume: bool) -> None:
+        if self.manifest.exists():
+            if not resume:
+                raise UserError(
+                    f"{self.path} already holds a run: pass --resume to continue it, or another --out"
+                )
+        elif self.path.exists():
+            leftovers = {self.lock.name, f".{self.manifest.name}.partial"}
+            if not self.path.is_dir() or {entry.name for entry in self.path.iterdir()} - leftovers:
+                raise UserError(f"{self.path} exists and is not an empty folder: choose another --out")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other trainers out. The system drops the lock when its holder dies."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            held = FileLock(self.lock).acquire(blocking=False)
+        except Timeout:
+            raise UserError(f"another process is training {self.path}") from None
+        with held:
+            yield
+
+    def write_setup(self, facts: Mapping[str, Any], config: Config, tokenizer: Tokenizer) -> None:
+        write_text(self.manifest, json.dumps({"format": FORMAT, **facts}, indent=2) + "\n")
+        write_text(self.config, yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False))
+        write_text(self.tokenizer, json.dumps(tokenizer.to_dict(), ensure_ascii=False))
+
+    def read_manifest(self) -> dict[str, Any]:
+        if not self.manifest.exists():
+            raise UserError(f"{self.path} is not a run: it has no {self.manifest.name}")
+        with _reading(self.manifest):
+            manifest = json.loads(self.manifest.read_bytes())
+            version = int(manifest["format"])
+        if version > FORMAT:
+            raise UserError(f"{self.path} has format {version}, and this kg2text reads {FORMAT}: upgrade it")
+        return manifest
+
+    def read_config(self) -> Config:
+        self.read_manifest()
+        with _reading(self.config):
+            return updated(Config(), yaml.safe_load(self.config.read_bytes()))
+
+    def read_tokenizer(self) -> Tokenizer:
+        with _reading(self.tokenizer):
+            return Tokenizer.from_dict(json.loads(self.tokenizer.read_bytes()))
+
+    def write_weights(self, model: nn.Module) -> None:
+        _write_tensors(self.weights, model.state_dict())
+
+    def read_weights(self, model: nn.Module) -> None:
+        if not self.weights.exists():
+            raise UserError(f"{self.path} has no {self.weights.name} yet: continue it with train --resume")
+        with _reading(self.weights):
+            tensors = safetensors.torch.load_file(self.weights)
+        load_state(model, tensors)
+
+    def write_checkpoint(self, tensors: Mapping[str, Tensor], progress: Mapping[str, Any]) -> None:
+        _write_tensors(self.checkpoint, tensors, {"progress": json.dumps(progress)})
+
+    def read_checkpoint(self) -> tuple[dict[str, Tensor], dict[str, Any]]:
+        with _reading(self.checkpoint), safe_open(self.checkpoint, framework="pt") as file:
+            names = file.keys()
+            # Cloned, so that nothing stays mapped to a file that is about to be replaced.
+            return {name: file.get_tensor(name).clone() for name in names}, json.loads(
+                file.metadata()["progress"]
+            )
+
+
+def load_state(model: nn.Module, tensors: Mapping[str, Tensor]) -> None:
+    try:
+        model.load_state_dict(tensors)
+    except RuntimeError as error:
+        cause = str(error).splitlines()[1].strip()[:300]
+        raise UserError(f"the saved weights do not fit the run's settings and layer: {cause}") from None
+
+
+def _write_tensors(path: Path, tensors: Mapping[str, Tensor], metadata: dict[str, str] | None = None) -> None:
+    # Copied, because safetensors refuses tensors that share memory, as a GRU's do on CUDA.
+    copies = {name: tensor.detach().to("cpu", copy=True).contiguous() for name, tensor in tensors.items()}
+    with replacing(path) as scratch:
+        scratch.write_bytes(safetensors.torch.save(copies, metadata))
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (
+        OSError,
+        ValueError,
+        KeyError,
+        TypeError,
+        AttributeError,
+        yaml.YAMLError,
+        SafetensorError,
+    ) as error:
+        raise UserError(f"{path} is missing or damaged: {error}") from None

@@ -1,0 +1,43 @@
+"""Top-k and nucleus sampling."""
+
+from collections.abc import Sequence
+from random import Random
+
+import torch
+from torch import Tensor
+
+from kg2text.search.frontier import Frontier, Hypothesis
+
+
+def sample(
+    frontier: Frontier,
+    randoms: Sequence[Random],
+    count: int = 1,
+    top_k: int | None = None,
+    top_p: float | None = None,
+    temperature: float = 1.0,
+) -> list[list[Hypothesis]]:
+    """`count` independent samples per example, best first.
+
+    Args:
+        randoms: A source of randomness for each example, so that its texts do not depend on the batch.
+    """
+    copies = count
+    while frontier.live:
+        log_probs = frontier.log_probs()
+        rows = torch.arange(len(log_probs), device=log_probs.device).repeat_interleave(copies)
+        draws = log_probs.new_tensor([randoms[frontier.live[row].example].random() for row in rows.tolist()])
+        frontier.extend(rows, _choose(log_probs[rows] / temperature, draws, top_k, top_p))
+        copies = 1
+    return frontier.results()
+
+
+def _choose(logits: Tensor, draws: Tensor, top_k: int | None, top_p: float | None) -> Tensor:
+    """The token at which each row's cumulative probability passes its draw."""
+    logits, tokens = logits.topk(min(top_k or logits.size(1), logits.size(1)))
+    probs = logits.softmax(dim=1)
+    if top_p is not None:
+        probs = probs * (probs.cumsum(dim=1) - probs < top_p)
+    cumulative = probs.cumsum(dim=1)
+    places = (cumulative < draws.unsqueeze(1) * cumulative[:, -1:]).sum(dim=1, keepdim=True)
+    return tokens.gather(1, places).squeeze(1)

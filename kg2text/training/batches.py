@@ -1,0 +1,65 @@
+"""The stream of batches: a pure function of seed, epoch and example, so resuming needs no saved state."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from kg2text.config import TrainingConfig
+from kg2text.data.batching import bucket
+from kg2text.data.example import Example
+from kg2text.data.substitution import Substitution
+from kg2text.models import Encoded, TextModel
+
+# Examples are encoded and sorted by size this many at a time.
+POOL_SIZE = 2048
+
+
+class TrainingBatches:
+    """Every text of every example, once per epoch."""
+
+    def __init__(self, examples: Sequence[Example], model: TextModel, config: TrainingConfig) -> None:
+        self.pairs = _pairs(examples)
+        self.model, self.config = model, config
+        self.substitute = (
+            Substitution(examples, config.relation_substitution) if config.substitution else None
+        )
+        self._unchanged: dict[int, Encoded] = {}
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    def epoch(self, epoch: int, done: int = 0) -> Iterator[list[Encoded]]:
+        """The epoch's batches that follow its first `done` texts."""
+        config = self.config
+        order = Random(f"order {config.seed} {epoch}").sample(range(len(self)), len(self))
+        for start in range(done - done % POOL_SIZE, len(self), POOL_SIZE):
+            pool = [self._encode(pair, epoch) for pair in order[start : start + POOL_SIZE]]
+            batches = bucket([item.size for item in pool], config.batch_size, config.batch_tokens)
+            Random(f"batches {config.seed} {epoch} {start}").shuffle(batches)
+            position = start
+            for rows in batches:
+                if position >= done:
+                    yield [pool[row] for row in rows]
+                position += len(rows)
+
+    def _encode(self, pair: int, epoch: int) -> Encoded:
+        example, random = self.pairs[pair], Random(f"augment {self.config.seed} {epoch} {pair}")
+        forget = random if random.random() < self.config.unknown_words else None
+        if self.substitute is not None and random.random() < self.config.substitution:
+            return self.model.encode(self.substitute(example, random), forget)
+        if forget:
+            return self.model.encode(example, forget)
+        if pair not in self._unchanged:
+            self._unchanged[pair] = self.model.encode(example)
+        return self._unchanged[pair]
+
+
+def validation_batches(
+    examples: Sequence[Example], model: TextModel, config: TrainingConfig
+) -> list[list[Encoded]]:
+    encoded = [model.encode(pair) for pair in _pairs(examples)]
+    batches = bucket([item.size for item in encoded], config.batch_size, config.batch_tokens)
+    return [[encoded[row] for row in rows] for rows in batches]
+
+
+def _pairs(examples: Sequence[Example]) -> list[Example]:
+    return [example.model_copy(update={"text": (text,)}) for example in examples for text in example.text]

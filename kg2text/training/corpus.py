@@ -1,0 +1,85 @@
+"""Preparing training and validation examples, and the settings that depend on them."""
+
+import hashlib
+import logging
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from kg2text.config import Config, updated
+from kg2text.data.example import Example
+from kg2text.data.readers import Source, read_examples
+from kg2text.data.tokenizer import Tokenizer
+from kg2text.errors import UserError
+
+logger = logging.getLogger(__name__)
+
+FEWEST_TO_SPLIT = 20
+MOST_HELD_OUT = 1000
+
+
+class Corpus(NamedTuple):
+    train: list[Example]
+    valid: list[Example]
+
+    @classmethod
+    def read(cls, data: Source, valid: Source | None, config: Config) -> "Corpus":
+        examples = _with_texts(data, "training")
+        if valid is not None:
+            return cls(examples, _with_texts(valid, "validation"))
+        # Examples with the same input stay together, or validation would reward remembering.
+        inputs = list(dict.fromkeys(map(_input_of, examples)))
+        if len(inputs) < FEWEST_TO_SPLIT:
+            logger.info("too few examples to hold any out: validating on the training data")
+            return cls(examples, examples)
+        count = min(max(1, int(len(inputs) * config.training.valid_share)), MOST_HELD_OUT)
+        held_out = set(Random(0).sample(inputs, count))  # The same for every seed, so that runs compare.
+        split = cls([], [])
+        for example in examples:
+            (split.valid if _input_of(example) in held_out else split.train).append(example)
+        logger.info("holding out %d of %d examples for validation", len(split.valid), len(examples))
+        return split
+
+    def training_strings(self) -> Iterator[str]:
+        for example in self.train:
+            yield from (*example.text, *example.keywords, *example.names)
+            yield from (relation for _, relation, _ in example.triples)
+
+    def fingerprints(self) -> dict[str, Any]:
+        """What tells a resumed run that its data is the same."""
+        return {"train": _fingerprint(self.train), "valid": _fingerprint(self.valid)}
+
+    def fit(self, config: Config, tokenizer: Tokenizer) -> Config:
+        """Sets the length limit, and drops an encoder that would stay untrained and feed the decoder noise."""
+        settings: dict[str, Any] = {}
+        if config.search.max_length is None:
+            longest = max(len(tokenizer.tokenize(text)) for example in self.train for text in example.text)
+            settings["search.max_length"] = longest + longest // 4 + 32
+        if config.model.encoder != "none" and config.model.topic_encoder:
+            if not any(example.keywords for example in self.train):
+                settings["model.topic_encoder"] = False
+            elif not any(example.names for example in self.train):
+                settings["model.encoder"] = "none"
+        return updated(config, settings)
+
+
+def _with_texts(source: Source, purpose: str) -> list[Example]:
+    examples = read_examples(source)
+    if not examples:
+        raise UserError(f"the {purpose} data holds no examples")
+    if lacking := [example.id for example in examples if not example.text]:
+        raise UserError(
+            f"{len(lacking)} {purpose} examples have no 'text'; the first has the id {lacking[0]}"
+        )
+    return examples
+
+
+def _input_of(example: Example) -> tuple[frozenset[Any], ...]:
+    return frozenset(example.keywords), frozenset(example.triples), frozenset(example.names)
+
+
+def _fingerprint(examples: Sequence[Example]) -> dict[str, Any]:
+    digest = hashlib.sha256()
+    for example in examples:
+        digest.update(example.model_dump_json(exclude={"id", "group"}).encode())
+    return {"examples": len(examples), "sha256": digest.hexdigest()}

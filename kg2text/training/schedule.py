@@ -1,0 +1,45 @@
+"""How far a run has come, and the learning rate that goes with it."""
+
+from dataclasses import dataclass
+
+from kg2text.config import TrainingConfig
+
+
+@dataclass
+class Progress:
+    """With the weights and the optimizer's state, all that resuming needs."""
+
+    step: int = 0
+    epoch: int = 0
+    texts_in_epoch: int = 0
+    setup_seconds: float = 0.0  # Before the first step.
+    seconds: float = 0.0  # In all, over every sitting.
+    validated_step: int = 0
+    validated_share: float = 0.0
+    best_loss: float | None = None
+    validations_since_best: int = 0
+    log_bytes: int = 0
+
+    def spent(self, config: TrainingConfig, epoch_size: int, reserve: float) -> float:
+        """The share of the budget that is used, by the limit that is nearest.
+
+        Args:
+            reserve: Seconds to leave for the last validation and save.
+        """
+        shares = []
+        if config.steps:
+            shares.append(self.step / config.steps)
+        if config.epochs:
+            shares.append((self.epoch + self.texts_in_epoch / epoch_size) / config.epochs)
+        if config.minutes:
+            available = 60 * config.minutes - self.setup_seconds - reserve
+            shares.append((self.seconds - self.setup_seconds) / available if available > 0 else 1.0)
+        return min(1.0, max(shares))
+
+
+def learning_rate(config: TrainingConfig, spent: float) -> float:
+    """Rises over the warm-up share of the budget, then stays, or falls to zero at the budget's end."""
+    # Nothing is spent before the first step, which should still learn.
+    rise = max(spent / config.warmup, 0.01) if config.warmup else 1.0
+    fall = (1 - spent) / (1 - config.warmup) if config.schedule == "linear" else 1.0
+    return config.learning_rate * min(rise, fall, 1.0)

@@ -1,0 +1,157 @@
+"""From the user's arguments to a trained run."""
+
+import logging
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+
+from graphs.nn import LAYERS, Layer, LayerError
+from graphs.ops import scatter_backend
+from kg2text.config import BUDGET, Config, flatten
+from kg2text.data.readers import Source
+from kg2text.data.tokenizer import TOKENIZERS
+from kg2text.devices import choose_device
+from kg2text.errors import UserError, import_extra
+from kg2text.generator import Generator
+from kg2text.models import CopyModel
+from kg2text.plugins import Plugins, Transform, name_of
+from kg2text.recipes import apply_settings, load_recipe
+from kg2text.run_folder import RunFolder
+from kg2text.training.corpus import Corpus
+from kg2text.training.trainer import Trainer
+
+logger = logging.getLogger(__name__)
+
+# What may differ when a run is resumed.
+ADJUSTABLE = {f"training.{key}" for key in (*BUDGET, "patience", "checkpoint_seconds", "tensorboard")}
+
+
+def train(
+    data: Source,
+    out: str | Path,
+    *,
+    valid: Source | None = None,
+    recipe: str | Path | None = None,
+    settings: Mapping[str, Any] | None = None,
+    layer: Layer | None = None,
+    transform: Transform | str | None = None,
+    minutes: float | None = None,
+    steps: int | None = None,
+    epochs: int | None = None,
+    seed: int | None = None,
+    device: str | torch.device | None = None,
+    resume: bool = False,
+    started: float | None = None,
+) -> Generator:
+    """Trains a model into the folder `out`, and returns it with its best weights.
+
+    Args:
+        data, valid: A file, a folder, or examples or dicts. Without `valid`, a share of `data` is held out.
+        recipe: A name or a YAML file; by default `default`, or the run's own settings when resuming.
+        settings: Changes to the recipe, such as `{"model.channels": 256}`.
+        layer: A name in `graphs.nn.LAYERS`, `module:Class`, or a class or function that builds a layer.
+        transform: A PyG transform, or `module:Name`, to run after the built-in ones.
+        minutes, steps, epochs: The budget, in place of the recipe's. The first limit reached ends the run.
+        resume: Continue the run in `out`, or start it if there is none.
+        started: The `time.monotonic()` from which `minutes` counts; by default now.
+    """
+    started = time.monotonic() if started is None else started
+    folder, device = RunFolder(out), choose_device(device)
+    folder.check_writable(resume)
+    shorthands = {
+        "model.layer": None if layer is None else name_of(layer),
+        "graph.transform": None if transform is None else name_of(transform),
+        "training.minutes": minutes,
+        "training.steps": steps,
+        "training.epochs": epochs,
+        "training.seed": seed,
+    }
+    changes = dict(flatten(settings or {})) | {
+        key: value for key, value in shorthands.items() if value is not None
+    }
+    stored = folder.read_config() if folder.has_started() else None
+    asked = Config() if stored and recipe is None else load_recipe(recipe or "default")
+    config = apply_settings(stored if stored and recipe is None else asked, changes)
+    # Code is imported only if the caller named it, never because a stored config does.
+    asked = apply_settings(
+        asked, {key: changes[key] for key in ("model.layer", "graph.transform") if key in changes}
+    )
+    if layer is None and asked.model.layer not in LAYERS:
+        layer = asked.model.layer
+    plugins = Plugins.of(config, layer, asked.graph.transform if transform is None else transform)
+    accelerator = _accelerator(config, folder)
+
+    corpus = Corpus.read(data, valid, config)
+    if stored is None:
+        tokenizer = TOKENIZERS[config.tokenizer.kind].train(
+            corpus.training_strings(), config.tokenizer.vocab_size
+        )
+    else:
+        tokenizer = folder.read_tokenizer()
+    config = corpus.fit(config, tokenizer)
+    if stored is not None:
+        _check_same_run(folder, stored, config, corpus)
+    torch.manual_seed(config.training.seed)
+    # A layer or transform that does not fit fails here, before there is a run to clean up.
+    try:
+        model = CopyModel(config, tokenizer, plugins)
+        model.encode(corpus.train[0])
+        facts = _describe(model, config, corpus, device)
+    except LayerError as error:
+        raise UserError(str(error)) from error
+
+    with folder.locked():
+        folder.check_writable(resume)
+        folder.write_setup(facts, config, tokenizer)
+        accelerator.init_trackers("tensorboard")
+        try:
+            Trainer(model.to(device), corpus, config.training, folder, accelerator, started).run()
+        finally:
+            accelerator.end_training()
+        folder.read_weights(model)
+    return Generator(model, config)
+
+
+def _accelerator(config: Config, folder: RunFolder) -> Accelerator:
+    trackers = ["tensorboard"] if config.training.tensorboard else []
+    if trackers:
+        import_extra("tensorboard", "tensorboard")
+    accelerator = Accelerator(device_placement=False, log_with=trackers or None, project_dir=folder.path)
+    if accelerator.num_processes > 1:
+        raise UserError("kg2text trains in one process: start it without torchrun or accelerate launch")
+    return accelerator
+
+
+def _describe(model: CopyModel, config: Config, corpus: Corpus, device: torch.device) -> dict[str, Any]:
+    parameters = sum(parameter.numel() for parameter in model.parameters())
+    logger.info(
+        "training %.2fM parameters on %d examples, on %s", parameters / 1e6, len(corpus.train), device
+    )
+    if (edge_inputs := model.used_edge_inputs()) is not None:
+        logger.info("the layer %s uses %s", config.model.layer, ", ".join(edge_inputs) or "no edge input")
+    return {
+        "data": corpus.fingerprints(),
+        "parameters": parameters,
+        "edge_inputs": edge_inputs,
+        "scatter": scatter_backend(device),
+    }
+
+
+def _check_same_run(folder: RunFolder, stored: Config, config: Config, corpus: Corpus) -> None:
+    before, now = dict(flatten(stored.model_dump(mode="json"))), dict(flatten(config.model_dump(mode="json")))
+    differences = [
+        f"{key} was {before.get(key)!r} and is now {now.get(key)!r}"
+        for key in before | now
+        if key not in ADJUSTABLE and before.get(key) != now.get(key)
+    ]
+    for part, fingerprint in corpus.fingerprints().items():
+        if (old := folder.read_manifest()["data"][part]) != fingerprint:
+            differences.append(
+                f"the {part} data differs ({old['examples']} examples, now {fingerprint['examples']})"
+            )
+    if differences:
+        raise UserError(f"cannot resume {folder.path}: {'; '.join(differences)}")

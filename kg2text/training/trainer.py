@@ -1,0 +1,163 @@
+"""The training loop."""
+
+import logging
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import count
+from random import Random
+
+import torch
+from accelerate import Accelerator
+
+from kg2text.config import TrainingConfig
+from kg2text.errors import UserError
+from kg2text.models import Encoded, TextModel
+from kg2text.progress import progress_bar
+from kg2text.run_folder import RunFolder
+from kg2text.training.batches import TrainingBatches, validation_batches
+from kg2text.training.corpus import Corpus
+from kg2text.training.log import MeanLoss, TrainingLog
+from kg2text.training.optimizer import build_optimizer, pack_state, unpack_state
+from kg2text.training.schedule import Progress, learning_rate
+
+logger = logging.getLogger(__name__)
+
+LOG_EVERY_STEPS = 50
+# For the last save and for the interpreter to exit.
+CLOSING_SECONDS = 2.0
+
+
+class Trainer:
+    """Trains until the budget is spent or validation stops improving, from the checkpoint if there is one.
+
+    Args:
+        started: When the command began, on the clock of `time.monotonic`.
+    """
+
+    def __init__(
+        self,
+        model: TextModel,
+        corpus: Corpus,
+        config: TrainingConfig,
+        folder: RunFolder,
+        accelerator: Accelerator,
+        started: float,
+    ) -> None:
+        self.model, self.config, self.folder, self.accelerator = model, config, folder, accelerator
+        self.batches = TrainingBatches(corpus.train, model, config)
+        self.valid_batches = validation_batches(corpus.valid, model, config)
+        self.prepared_model, self.optimizer = accelerator.prepare(model, build_optimizer(model, config))
+        self.progress = Progress()
+        if folder.has_started():
+            tensors, progress = folder.read_checkpoint()
+            unpack_state(tensors, model, self.optimizer)
+            self.progress = Progress(**progress)
+            logger.info("resuming at step %d", self.progress.step)
+        self.log = TrainingLog(folder.log, self.progress.log_bytes, accelerator)
+        self._clock_zero = started - self.progress.seconds
+        self._validation_seconds: float | None = None
+        self._step_seconds = 0.0
+        self._recent = MeanLoss()
+
+    def run(self) -> None:
+        progress, config = self.progress, self.config
+        if progress.step == 0:
+            progress.setup_seconds = time.monotonic() - self._clock_zero
+        self._save()
+        batches, spent = self._stream(), self._spent()
+        with progress_bar() as bar:
+            task = bar.add_task("training", total=1.0)
+            # Even a budget that set-up has used gets one step, so that the run can be loaded.
+            while (spent < 1 or progress.step == 0) and not self._out_of_patience():
+                loss = self._train_step(next(batches), learning_rate(config, spent))
+                spent = self._spent()
+                bar.update(task, completed=spent, description=f"step {progress.step}, loss {loss:.3f}")
+                if int(spent * config.validations) > int(progress.validated_share * config.validations):
+                    self._validate(spent)
+                elif progress.seconds - self._saved_at >= config.checkpoint_seconds:
+                    self._save()
+        if progress.validated_step < progress.step:
+            self._validate(spent)
+        if spent < 1:
+            logger.info("stopped early: %d validations without a better loss", config.patience)
+
+    def _stream(self) -> Iterator[list[Encoded]]:
+        for epoch in count(self.progress.epoch):
+            yield from self.batches.epoch(epoch, self.progress.texts_in_epoch)
+
+    def _train_step(self, batch: list[Encoded], rate: float) -> float:
+        progress, began = self.progress, time.monotonic()
+        # Dropout follows from the step, so a checkpoint needs no random state.
+        torch.manual_seed(Random(f"dropout {self.config.seed} {progress.step}").getrandbits(63))
+        self.prepared_model.train()
+        terms = self.prepared_model(self.model.collate(batch))
+        loss = sum(term.weight * term.total / term.items for term in terms.values())
+        self.accelerator.backward(loss)
+        norm = self.accelerator.clip_grad_norm_(self.model.parameters(), self.config.clip_norm)
+        self._require_finite(loss.item() + norm.item())
+        for group in self.optimizer.param_groups:
+            group["lr"] = rate
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+
+        progress.step += 1
+        epochs, progress.texts_in_epoch = divmod(progress.texts_in_epoch + len(batch), len(self.batches))
+        progress.epoch += epochs
+        self._step_seconds = time.monotonic() - began
+        self._recent.add(terms)
+        if progress.step % LOG_EVERY_STEPS == 0:
+            self._write("train", self._recent, learning_rate=rate)
+            self._recent = MeanLoss()
+        return loss.item()
+
+    def _validate(self, spent: float) -> None:
+        progress, began, mean = self.progress, time.monotonic(), MeanLoss()
+        self.model.eval()
+        with torch.no_grad():
+            for batch in self.valid_batches:
+                mean.add(self.model(self.model.collate(batch)))
+        loss = mean.means()["loss"]
+        self._require_finite(loss)
+        progress.validated_step, progress.validated_share = progress.step, spent
+        progress.validations_since_best += 1
+        if best := progress.best_loss is None or loss < progress.best_loss:
+            progress.best_loss, progress.validations_since_best = loss, 0
+            self.folder.write_weights(self.model)
+        self._write("valid", mean, best=best)
+        logger.info(
+            "step %d (%.0f%%): validation loss %.3f%s", progress.step, 100 * spent, loss, " (best)" * best
+        )
+        self._save()
+        self._validation_seconds = time.monotonic() - began
+
+    def _write(self, event: str, mean: MeanLoss, **values: float) -> None:
+        progress = self.progress
+        epoch = round(progress.epoch + progress.texts_in_epoch / len(self.batches), 3)
+        seconds = round(time.monotonic() - self._clock_zero, 1)
+        self.log.write(event, progress.step, epoch=epoch, seconds=seconds, **mean.means(), **values)
+
+    def _save(self) -> None:
+        self._saved_at = self.progress.seconds = time.monotonic() - self._clock_zero
+        self.progress.log_bytes = self.log.size()
+        self.folder.write_checkpoint(pack_state(self.model, self.optimizer), asdict(self.progress))
+
+    def _spent(self) -> float:
+        self.progress.seconds = time.monotonic() - self._clock_zero
+        # Until one has been timed, take validation to cost a third of as many training steps.
+        validation = self._validation_seconds or self._step_seconds * len(self.valid_batches) / 3
+        reserve = 1.2 * validation + self._step_seconds + CLOSING_SECONDS
+        return self.progress.spent(self.config, len(self.batches), reserve)
+
+    def _out_of_patience(self) -> bool:
+        return (
+            self.config.patience is not None and self.progress.validations_since_best >= self.config.patience
+        )
+
+    def _require_finite(self, value: float) -> None:
+        if not math.isfinite(value):
+            raise UserError(
+                f"training diverged at step {self.progress.step + 1}, and what was saved before is untouched: "
+                "start again with a lower training.learning_rate"
+            )
