@@ -44,8 +44,8 @@ class GraphConfig(Section):
 
 
 class ModelConfig(Section):
-    channels: PositiveInt = 192
-    hidden_channels: PositiveInt = 512
+    channels: PositiveInt = 128
+    hidden_channels: PositiveInt = 384
     heads: PositiveInt = 4
     dropout: Rate = 0.0
     topic_encoder: bool = True
@@ -79,8 +79,8 @@ class TrainingConfig(Section):
     epochs: PositiveInt | None = 30
     batch_size: PositiveInt | None = 64
     batch_tokens: PositiveInt | None = 2400
-    optimizer: Literal["adamw", "sgd"] = "adamw"
-    learning_rate: PositiveFloat = 2e-3
+    optimizer: Literal["adamw", "muon", "sgd"] = "muon"
+    learning_rate: PositiveFloat = 5e-3
     weight_decay: NonNegativeFloat = 0.05
     schedule: Literal["linear", "constant"] = "linear"
     warmup: Rate = 0.05
@@ -168,6 +168,13 @@ def updated(config: SectionT, settings: Mapping[str, Any]) -> SectionT:
         place, cause = ".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, ")
         given = "" if problem["type"] == "value_error" else f", not {problem['input']!r}"
         raise UserError(f"{place or 'settings'}: {cause}{given}") from None
+
+
+def changes_between(before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
+    """A phrase for each setting that differs."""
+    old, new = dict(flatten(before)), dict(flatten(now))
+    changed = (key for key in old | new if old.get(key) != new.get(key))
+    return [f"{key} was {old.get(key)!r} and is now {new.get(key)!r}" for key in changed]
 
 
 def _nearest(key: str, known: list[str]) -> str:

@@ -22,6 +22,7 @@ class GraphAttention(nn.Module):
             raise ValueError(f"{channels} channels cannot be split among {heads} heads")
         self.heads = heads
         self.dropout = dropout
+        self.edge_dim = edge_dim
         self.query_key_value = nn.Linear(channels, 3 * channels)
         self.out = nn.Linear(channels, channels)
         self.edge_bias = None if edge_dim is None else nn.Linear(edge_dim, heads, bias=False)

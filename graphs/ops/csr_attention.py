@@ -29,6 +29,9 @@ class _Pattern(NamedTuple):
 
     def dot(self, rows: Tensor, columns: Tensor) -> Tensor:
         """Per entry, the product of its row's and its column's vector: [H * N, D] twice -> [H * E]."""
+        # torch allows no more entries than cells, which repeated edges can exceed in a small graph.
+        if (lacking := len(self.columns) // len(rows) + 1 - len(columns)) > 0:
+            columns = F.pad(columns, (0, 0, 0, lacking))
         size = (len(rows), len(columns))
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # CSR is "in beta state".
             entries = rows.new_zeros(len(self.columns))
@@ -68,7 +71,8 @@ class _CsrAttention(torch.autograd.Function):
     ) -> tuple[Tensor, Tensor]:
         num_nodes, heads, channels = query.shape
         (edge_index,) = edges
-        incoming = _Pattern.folded(*edge_index.get_csc()[0], heads)
+        (pointers, sources), _ = edge_index.get_csc()
+        incoming = _Pattern.folded(pointers, sources, heads)
         query, key, value = _fold(query), _fold(key), _fold(value)
 
         scores = incoming.dot(query, key).view(heads, -1) * channels**-0.5
@@ -89,8 +93,8 @@ class _CsrAttention(torch.autograd.Function):
         query, key, value, weights, keep = ctx.saved_tensors
         num_nodes, heads, channels = grad_out.shape
         target = ctx.edge_index.as_tensor()[1]
-        by_source, order = ctx.edge_index.get_csr()
-        incoming, outgoing = ctx.incoming, _Pattern.folded(by_source[0], by_source[1], heads)
+        (pointers, targets), order = ctx.edge_index.get_csr()
+        incoming, outgoing = ctx.incoming, _Pattern.folded(pointers, targets, heads)
         grad_out = _fold(grad_out)
 
         kept = weights if keep is None else weights * keep.t()

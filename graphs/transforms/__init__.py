@@ -4,7 +4,7 @@ from graphs.transforms.connections import GlobalNode, ReverseEdges, SelfLoops, S
 from graphs.transforms.controls import ShuffleEdges
 from graphs.transforms.levi import LeviTransform
 from graphs.transforms.relation_nodes import RelationNodes, ReverseRelationNodes
-from graphs.transforms.token_nodes import TokenNodes
+from graphs.transforms.token_nodes import TokenNodes, split_nodes
 from graphs.transforms.typed_graph import TypedGraph
 from graphs.transforms.types import EdgeType, NodeType
 
@@ -21,4 +21,5 @@ __all__ = [
     "Symmetric",
     "TokenNodes",
     "TypedGraph",
+    "split_nodes",
 ]

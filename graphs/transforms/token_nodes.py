@@ -34,28 +34,36 @@ class TokenNodes(BaseTransform):
         if "first_token_index" in data:
             return data
         tokens = [self.tokenize(label) or [""] for label in data.label]
-        counts = data.node_type.new_tensor([len(label) for label in tokens])
-        starts = cumsum(counts)
-        origin = torch.repeat_interleave(counts)
-
-        nodes = torch.arange(data.num_nodes, device=counts.device)
-        add_edges(data, nodes, nodes, EdgeType.TO_LATER_TOKEN)
-        _join_tokens(data, starts, counts)
-
-        for name in ("node_type", *NODE_FILL):
-            if name in data:
-                data[name] = data[name][origin]
+        origin = split_nodes(data, data.node_type.new_tensor([len(label) for label in tokens]))
         if "key" in data:
             keys = data.key
             data.key = [keys[node] for node in origin.tolist()]
         data.label = [token for label in tokens for token in label]
-        data.first_token_index = starts[origin]
-        data.position = torch.arange(len(origin), device=counts.device) - data.first_token_index
-        data.num_nodes = len(origin)
         return data
 
     def __repr__(self) -> str:
         return f"TokenNodes({getattr(self.tokenize, '__qualname__', self.tokenize)})"
+
+
+def split_nodes(data: Data, counts: Tensor) -> Tensor:
+    """The tensor half of `TokenNodes`: splits node i of `data` itself into `counts[i]` nodes.
+
+    It takes a batch too, which is far quicker than splitting many small graphs, though the result can no
+    longer be taken apart. Returns the node that each new one came from.
+    """
+    starts, origin = cumsum(counts), torch.repeat_interleave(counts)
+    nodes = torch.arange(len(counts), device=counts.device)
+    add_edges(data, nodes, nodes, EdgeType.TO_LATER_TOKEN)
+    _join_tokens(data, starts, counts)
+    for name in ("node_type", "batch", *NODE_FILL):
+        if name in data:
+            data[name] = data[name][origin]
+    if "ptr" in data:
+        data.ptr = starts[data.ptr]
+    data.first_token_index = starts[origin]
+    data.position = torch.arange(len(origin), device=counts.device) - data.first_token_index
+    data.num_nodes = len(origin)
+    return origin
 
 
 def _join_tokens(data: Data, starts: Tensor, counts: Tensor) -> None:

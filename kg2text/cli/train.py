@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from kg2text.cli import options
+from kg2text.cli.memory import reuse_freed_memory
 
 
 def train(
@@ -28,6 +29,7 @@ def train(
     started = time.monotonic()  # Importing torch counts towards --minutes.
     from kg2text import training
 
+    reuse_freed_memory()
     training.train(
         data,
         out,

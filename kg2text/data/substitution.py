@@ -13,8 +13,8 @@ import regex
 from kg2text.data.example import Example
 from kg2text.data.pieces import LETTER, UNSPACED, is_unspaced
 
-# Decimals stay as they are, since texts round them or leave them out.
-_WORD = regex.compile(rf"{LETTER}+|(?<!\d\.?)\d+(?:,\d{{3}})*|{UNSPACED}+", regex.V1)
+# Decimals stay as they are, since texts round them or leave them out; so do endings and units, as in "3rd".
+_WORD = regex.compile(rf"(?<![\d{LETTER}]){LETTER}+|(?<!\d\.?)\d+(?:,\d{{3}})*|{UNSPACED}+", regex.V1)
 _SUFFIXED_NUMBER = regex.compile(rf"(\d+){LETTER}", regex.V1)
 
 # A word counts as copied if this share of the texts that use it have it in their input. "The" fails.
@@ -78,8 +78,9 @@ class Substitution:
 
     def _draw(self, word: str, random: Random) -> str:
         if word[0].isdecimal():
-            digits = [random.choice("0123456789") if c.isdecimal() else c for c in word[1:]]
-            return "".join([random.choice("123456789"), *digits])
+            # A year stays a year.
+            kept = word[0] if len(word) > 2 else random.choice("123456789")
+            return kept + "".join(random.choice("0123456789") if c.isdecimal() else c for c in word[1:])
         first, second = random.choices(self.pools[_shape(word)], k=2)
         chance = random.random()
         if chance < 0.3:  # A word that no tokenizer knows.

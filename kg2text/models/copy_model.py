@@ -69,7 +69,7 @@ class CopyModel(TextModel):
         return self.featurizer(example, forget)
 
     def collate(self, encoded: Sequence[EncodedExample]) -> InputBatch:
-        return InputBatch.of(encoded, self.embedding.tokens.weight.device)
+        return self.featurizer.collate(encoded, self.embedding.tokens.weight.device)
 
     def forward(self, batch: InputBatch) -> dict[str, LossTerm]:
         states, copy, _ = self._decode(F.pad(batch.target[:, :-1], (1, 0), value=START), self.start(batch))

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from torch_geometric.data import Batch
-from torch_geometric.utils import to_dense_batch
+from torch_geometric.utils import cumsum, to_dense_batch
 
 from graphs import NodeType
 from graphs.nn import GraphEncoder, Layer
@@ -78,13 +78,18 @@ class LabelledGraphEncoder(nn.Module):
     def forward(self, graph: Batch, embedding: TokenEmbedding) -> Reading:
         tokens = embedding.in_label(*graph.tokens.t()) if self.token_nodes else embedding(graph.tokens[:, 0])
         if self.relation is not None:
-            graph.edge_attr = _means(self.relation(embedding(graph.edge_tokens)), graph.edge_token_counts)
+            relations = _means(self.relation(embedding(graph.relation_tokens)), graph.relation_token_counts)
+            # Each graph numbers its relations from 0. Row 0 is for edges that carry none.
+            rows = 1 + graph.edge_relation_ids + cumsum(graph.num_relations)[graph.batch[graph.edge_index[0]]]
+            graph.edge_attr = F.embedding(
+                rows * (graph.edge_relation_ids >= 0), F.pad(relations, (0, 0, 1, 0))
+            )
         states = self.graph(_means(tokens, graph.token_counts), graph)
         return Reading(*_padded(states, graph), self.graph.pool(states, graph))
 
 
 class InputEncoder(nn.Module):
-    """Reads the keywords, the graph or both, and keys each token by its owner's state, itself and its place."""
+    """Reads the keywords, the graph or both. A token's key joins its owner's state, itself and its place."""
 
     def __init__(self, config: Config, layer: Layer) -> None:
         super().__init__()

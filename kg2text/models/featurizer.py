@@ -1,6 +1,6 @@
 """From an example to tensors."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from random import Random
@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch_geometric.data import Data
+from torch.nn.utils.rnn import pad_sequence
+from torch_geometric.data import Batch, Data
 
 from graphs import EdgeType, KnowledgeGraph, NodeType
-from graphs.transforms import TokenNodes
+from graphs.transforms import split_nodes
 from kg2text.config import Config
 from kg2text.data.example import Example
 from kg2text.data.tokenizer import Tokenizer
 from kg2text.data.vocabulary import END, ExampleVocabulary
 from kg2text.errors import UserError
 from kg2text.models.graph_builder import GraphBuilder, flatten_graph
-from kg2text.models.inputs import EncodedExample, Kind
+from kg2text.models.inputs import EncodedExample, InputBatch, Kind, Source
 from kg2text.plugins import Transform
 
 # The share of name tokens that an example with `forget` treats as unknown.
@@ -37,13 +38,12 @@ class Featurizer:
         self.tokenizer = tokenizer
         self.tokenize_label = lru_cache(maxsize=1 << 16)(tokenizer.tokenize)
         self.reads_keywords = config.model.topic_encoder
-        self.build_graph = {
+        builders: dict[str, Callable[[KnowledgeGraph], Data]] = {
             "graph": GraphBuilder(config.graph, transform),
             "sequence": flatten_graph,
-            "none": None,
-        }[config.model.encoder]
-        splits = config.graph.nodes == "token" or config.model.encoder == "sequence"
-        self.split_nodes = TokenNodes(self.tokenize_label) if splits else None
+        }
+        self.build_graph = builders.get(config.model.encoder)
+        self.token_nodes = config.graph.nodes == "token" or config.model.encoder == "sequence"
 
     def __call__(self, example: Example, forget: Random | None = None) -> EncodedExample:
         keywords, data = self._route(example)
@@ -63,8 +63,24 @@ class Featurizer:
         ]
         graph = None if data is None else self._graph_tensors(data, vocabulary)
         target = [*vocabulary.encode(self.tokenizer.tokenize(example.text[0])), END] if example.text else []
-        size = len(target) + max(len(source), 0 if graph is None else graph.num_nodes)
+        nodes = 0 if graph is None else len(graph.tokens) if self.token_nodes else graph.num_nodes
+        size = len(target) + max(len(source), nodes)
         return EncodedExample(_longs(source), graph, _longs(target), label_ids, vocabulary, size)
+
+    def collate(self, examples: Sequence[EncodedExample], device: torch.device) -> InputBatch:
+        source = pad_sequence([example.source for example in examples], batch_first=True)
+        target = pad_sequence([example.target for example in examples], batch_first=True)
+        graph = None
+        if self.build_graph is not None:
+            graph = Batch.from_data_list([example.graph for example in examples])
+            if self.token_nodes:
+                origin = split_nodes(graph, graph.token_counts.clamp(min=1))
+                graph.token_counts = graph.token_counts.clamp(max=1)[origin]
+            graph = graph.to(device)
+        extension = max(len(example.vocabulary.extra) for example in examples)
+        return InputBatch(
+            Source(*source.to(device).permute(2, 0, 1).contiguous()), graph, target.to(device), extension
+        )
 
     def _route(self, example: Example) -> tuple[Sequence[str], Data | None]:
         """The keywords and the graph. Where the model lacks one encoder, the other takes the names."""
@@ -89,10 +105,10 @@ class Featurizer:
         for text, node_type in zip(data.label, data.node_type.tolist(), strict=True):
             tokens = self.tokenize_label(text)
             if tokens and node_type in _COPIED:
-                owners = range(row, row + len(tokens)) if self.split_nodes else [row] * len(tokens)
+                owners = range(row, row + len(tokens)) if self.token_nodes else [row] * len(tokens)
                 labels.append(_Label(tokens, _COPIED[node_type], owners))
             first_rows.append(row)
-            row += max(len(tokens), 1) if self.split_nodes else 1
+            row += max(len(tokens), 1) if self.token_nodes else 1
         if "edge_relation_ids" in data:
             # A relation that is an edge has no state of its own, and borrows its object's.
             triples = data.edge_type == EdgeType.SUBJECT_TO_OBJECT
@@ -109,9 +125,6 @@ class Featurizer:
         node_ids = [vocabulary.encode(self.tokenize_label(text)) for text in data.label]
         tokens = [(token, position, len(ids)) for ids in node_ids for position, token in enumerate(ids)]
         counts = [len(ids) for ids in node_ids]
-        if self.split_nodes:
-            data = self.split_nodes(data)
-            counts = [each for count in counts for each in [1] * count or [0]]
         graph = Data(
             num_nodes=len(counts),
             edge_index=data.edge_index,
@@ -122,10 +135,11 @@ class Featurizer:
             token_counts=_longs(counts),
         )
         if "edge_relation_ids" in data:
-            relation_ids = [vocabulary.encode(self.tokenize_label(text)) for text in data.relation_label]
-            edge_ids = [relation_ids[r] if r >= 0 else [] for r in data.edge_relation_ids.tolist()]
-            graph.edge_tokens = _longs([token for ids in edge_ids for token in ids])
-            graph.edge_token_counts = _longs([len(ids) for ids in edge_ids])
+            relations = [vocabulary.encode(self.tokenize_label(text)) for text in data.relation_label]
+            graph.edge_relation_ids = data.edge_relation_ids
+            graph.relation_tokens = _longs([token for ids in relations for token in ids])
+            graph.relation_token_counts = _longs([len(ids) for ids in relations])
+            graph.num_relations = len(relations)
         return graph
 
 

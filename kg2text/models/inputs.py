@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
-import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 from torch_geometric.data import Batch, Data
 
 from kg2text.data.pieces import join_pieces
@@ -46,9 +44,9 @@ class EncodedExample:
 
     Attributes:
         source: [S, 5], the fields of `Source`.
-        graph: Beside its edges, `tokens` [n, 3] holds the id, position and label length of the tokens that
-            make up the nodes, and `token_counts` [N] how many each node has. Without relation nodes,
-            `edge_tokens` and `edge_token_counts` hold the ids that make up each edge.
+        graph: Beside its edges, `tokens` [n, 3] holds the id, position and label length of the tokens of
+            its nodes, and `token_counts` [N] how many each node has. If its `num_relations` relations are
+            edges, `relation_tokens` and `relation_token_counts` hold their ids.
         target: [T], ending in the end token; empty without a text.
     """
 
@@ -68,15 +66,3 @@ class InputBatch(NamedTuple):
     graph: Batch | None
     target: Tensor  # [B, T]
     extension: int  # The most ids that an example has past the vocabulary's end.
-
-    @classmethod
-    def of(cls, examples: Sequence[EncodedExample], device: torch.device) -> "InputBatch":
-        source = pad_sequence([example.source for example in examples], batch_first=True)
-        target = pad_sequence([example.target for example in examples], batch_first=True)
-        graphs = [example.graph for example in examples if example.graph is not None]
-        return cls(
-            Source(*source.to(device).permute(2, 0, 1).contiguous()),
-            Batch.from_data_list(graphs).to(device) if graphs else None,
-            target.to(device),
-            max(len(example.vocabulary.extra) for example in examples),
-        )

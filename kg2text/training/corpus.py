@@ -47,10 +47,10 @@ class Corpus(NamedTuple):
 
     def fingerprints(self) -> dict[str, Any]:
         """What tells a resumed run that its data is the same."""
-        return {"train": _fingerprint(self.train), "valid": _fingerprint(self.valid)}
+        return {"train": fingerprint(self.train), "valid": fingerprint(self.valid)}
 
     def fit(self, config: Config, tokenizer: Tokenizer) -> Config:
-        """Sets the length limit, and drops an encoder that would stay untrained and feed the decoder noise."""
+        """Sets the length limit, and drops an encoder that would stay untrained and only add noise."""
         settings: dict[str, Any] = {}
         if config.search.max_length is None:
             longest = max(len(tokenizer.tokenize(text)) for example in self.train for text in example.text)
@@ -78,7 +78,7 @@ def _input_of(example: Example) -> tuple[frozenset[Any], ...]:
     return frozenset(example.keywords), frozenset(example.triples), frozenset(example.names)
 
 
-def _fingerprint(examples: Sequence[Example]) -> dict[str, Any]:
+def fingerprint(examples: Sequence[Example]) -> dict[str, Any]:
     digest = hashlib.sha256()
     for example in examples:
         digest.update(example.model_dump_json(exclude={"id", "group"}).encode())

@@ -8,18 +8,35 @@ from torch import Tensor, nn
 
 from kg2text.config import TrainingConfig
 from kg2text.run_folder import load_state
+from kg2text.training.muon import BETAS, Muon
+
+# Narrower matrices, such as the copy gate's, gain nothing from being made orthogonal.
+NARROWEST_MATRIX = 32
 
 
 def build_optimizer(model: nn.Module, config: TrainingConfig) -> torch.optim.Optimizer:
     # Biases and normalisation gains do not decay.
-    decays = {p: p.dim() > 1 and not name.endswith("bias") for name, p in model.named_parameters()}
+    weights = [p for name, p in model.named_parameters() if p.dim() > 1 and not name.endswith("bias")]
+    others = [p for name, p in model.named_parameters() if p.dim() <= 1 or name.endswith("bias")]
     groups = [
-        {"params": [p for p in decays if decays[p]], "weight_decay": config.weight_decay},
-        {"params": [p for p in decays if not decays[p]], "weight_decay": 0.0},
+        {"params": weights, "weight_decay": config.weight_decay},
+        {"params": others, "weight_decay": 0.0},
     ]
     if config.optimizer == "sgd":
         return torch.optim.SGD(groups, config.learning_rate)
-    return torch.optim.AdamW(groups, config.learning_rate, betas=(0.9, 0.98), fused=True)
+    if config.optimizer == "adamw":
+        return torch.optim.AdamW(groups, config.learning_rate, BETAS, fused=True)
+
+    embeddings = {module.weight for module in model.modules() if isinstance(module, nn.Embedding)}
+    hidden = {p for p in weights if p not in embeddings and min(p.shape[-2:]) >= NARROWEST_MATRIX}
+    return Muon(
+        [
+            groups[0] | {"params": [p for p in weights if p in hidden], "orthogonal": True},
+            groups[0] | {"params": [p for p in weights if p not in hidden]},
+            groups[1],
+        ],
+        config.learning_rate,
+    )
 
 
 def pack_state(model: nn.Module, optimizer: torch.optim.Optimizer) -> dict[str, Tensor]:

@@ -15,7 +15,6 @@ class Progress:
     setup_seconds: float = 0.0  # Before the first step.
     seconds: float = 0.0  # In all, over every sitting.
     validated_step: int = 0
-    validated_share: float = 0.0
     best_loss: float | None = None
     validations_since_best: int = 0
     log_bytes: int = 0

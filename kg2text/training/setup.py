@@ -11,7 +11,7 @@ from accelerate import Accelerator
 
 from graphs.nn import LAYERS, Layer, LayerError
 from graphs.ops import scatter_backend
-from kg2text.config import BUDGET, Config, flatten
+from kg2text.config import BUDGET, Config, changes_between, flatten
 from kg2text.data.readers import Source
 from kg2text.data.tokenizer import TOKENIZERS
 from kg2text.devices import choose_device
@@ -142,12 +142,9 @@ def _describe(model: CopyModel, config: Config, corpus: Corpus, device: torch.de
 
 
 def _check_same_run(folder: RunFolder, stored: Config, config: Config, corpus: Corpus) -> None:
-    before, now = dict(flatten(stored.model_dump(mode="json"))), dict(flatten(config.model_dump(mode="json")))
-    differences = [
-        f"{key} was {before.get(key)!r} and is now {now.get(key)!r}"
-        for key in before | now
-        if key not in ADJUSTABLE and before.get(key) != now.get(key)
-    ]
+    now = {key: value for key, value in flatten(config.model_dump(mode="json")) if key not in ADJUSTABLE}
+    before = {key: value for key, value in flatten(stored.model_dump(mode="json")) if key not in ADJUSTABLE}
+    differences = changes_between(before, now)
     for part, fingerprint in corpus.fingerprints().items():
         if (old := folder.read_manifest()["data"][part]) != fingerprint:
             differences.append(

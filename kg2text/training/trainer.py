@@ -67,6 +67,7 @@ class Trainer:
             progress.setup_seconds = time.monotonic() - self._clock_zero
         self._save()
         batches, spent = self._stream(), self._spent()
+        validations = int(spent * config.validations)
         with progress_bar() as bar:
             task = bar.add_task("training", total=1.0)
             # Even a budget that set-up has used gets one step, so that the run can be loaded.
@@ -74,7 +75,8 @@ class Trainer:
                 loss = self._train_step(next(batches), learning_rate(config, spent))
                 spent = self._spent()
                 bar.update(task, completed=spent, description=f"step {progress.step}, loss {loss:.3f}")
-                if int(spent * config.validations) > int(progress.validated_share * config.validations):
+                if int(spent * config.validations) > validations:
+                    validations = int(spent * config.validations)
                     self._validate(spent)
                 elif progress.seconds - self._saved_at >= config.checkpoint_seconds:
                     self._save()
@@ -93,7 +95,7 @@ class Trainer:
         torch.manual_seed(Random(f"dropout {self.config.seed} {progress.step}").getrandbits(63))
         self.prepared_model.train()
         terms = self.prepared_model(self.model.collate(batch))
-        loss = sum(term.weight * term.total / term.items for term in terms.values())
+        loss = torch.stack([term.weight * term.total / term.items for term in terms.values()]).sum()
         self.accelerator.backward(loss)
         norm = self.accelerator.clip_grad_norm_(self.model.parameters(), self.config.clip_norm)
         self._require_finite(loss.item() + norm.item())
@@ -120,7 +122,7 @@ class Trainer:
                 mean.add(self.model(self.model.collate(batch)))
         loss = mean.means()["loss"]
         self._require_finite(loss)
-        progress.validated_step, progress.validated_share = progress.step, spent
+        progress.validated_step = progress.step
         progress.validations_since_best += 1
         if best := progress.best_loss is None or loss < progress.best_loss:
             progress.best_loss, progress.validations_since_best = loss, 0
@@ -158,6 +160,6 @@ class Trainer:
     def _require_finite(self, value: float) -> None:
         if not math.isfinite(value):
             raise UserError(
-                f"training diverged at step {self.progress.step + 1}, and what was saved before is untouched: "
+                f"training diverged at step {self.progress.step + 1}, and the saved weights are untouched: "
                 "start again with a lower training.learning_rate"
             )
