@@ -14,6 +14,7 @@ dependencies:
   - defusedxml>=0.7
   - filelock>=3.13
   - networkx>=3.2
+  - numpy>=1.26
   - pydantic>=2.7
   - pyyaml>=6
   - regex>=2024.4
@@ -21,13 +22,13 @@ dependencies:
   - rouge-score>=0.1.2
   - sacrebleu>=2.4
   - safetensors>=0.4.3
+  - scipy>=1.11
   - tokenizers>=0.21,<1
   - typer>=0.16
   - unidecode>=1.3
   # Optional features
   - jieba>=0.42
   - matplotlib-base
-  - scipy
   - tensorboard
   # Tests
   - hypothesis

@@ -9,6 +9,7 @@ _HOMES = {
     "Generator": "kg2text.generator",
     "Prediction": "kg2text.data.prediction",
     "UserError": "kg2text.errors",
+    "compare": "kg2text.comparison",
     "evaluate": "kg2text.evaluation",
     "load": "kg2text.generator",
     "read_examples": "kg2text.data.readers",

@@ -32,16 +32,21 @@ Device = Annotated[str | None, Option(metavar="D", help="Such as cpu or cuda:1; 
 
 
 def parse_settings(pairs: list[str] | None) -> dict[str, Any]:
-    """`--set` pairs, with their values read as YAML."""
+    """KEY=VALUE pairs, with their values read as YAML."""
+    return {key: parse_value(value) for key, value in map(split_pair, pairs or ())}
+
+
+def split_pair(pair: str) -> tuple[str, str]:
+    key, _, value = pair.partition("=")
+    if not value.strip():
+        raise UserError(f"a setting is written KEY=VALUE, not {pair!r}")
+    return key.strip(), value
+
+
+def parse_value(value: str) -> Any:
     import yaml
 
-    settings = {}
-    for pair in pairs or ():
-        key, equals, value = pair.partition("=")
-        if not equals or not value.strip():
-            raise UserError(f"--set takes KEY=VALUE, not {pair!r}")
-        try:
-            settings[key.strip()] = yaml.safe_load(value)
-        except yaml.YAMLError:
-            raise UserError(f"--set {key}: {value!r} is not a YAML value") from None
-    return settings
+    try:
+        return yaml.safe_load(value)
+    except yaml.YAMLError:
+        raise UserError(f"the setting {value!r} is not a YAML value") from None

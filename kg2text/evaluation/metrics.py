@@ -7,9 +7,11 @@ from statistics import fmean
 from types import SimpleNamespace
 from typing import Any, Protocol
 
+import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
 from sacrebleu.metrics import BLEU, CHRF, TER
 
+from kg2text.evaluation import protocols
 from kg2text.evaluation.segmentation import words
 
 Texts = Sequence[str]
@@ -42,11 +44,17 @@ class _SacreMetric:
 
 
 class Bleu(_SacreMetric):
-    """BLEU-4, and BLEU-1 to 3 from the same counts. Empty references fill each list up to `pad_to`."""
+    """BLEU-4, and BLEU-1 to 3 from the same counts."""
 
-    def __init__(self, outputs: Texts, references: Sequence[Texts], tokenizer: str, pad_to: int) -> None:
-        padded = [[*texts, *[""] * (pad_to - len(texts))] for texts in references]
-        super().__init__("bleu", BLEU(tokenize=tokenizer, force=True), outputs, padded)
+    def __init__(self, outputs: Texts, references: Sequence[Texts], rules: protocols.Protocol) -> None:
+        # A protocol that fixes the number of references fills each list up with empty ones.
+        padded = [[*texts, *[""] * ((rules.num_references or 0) - len(texts))] for texts in references]
+        super().__init__("bleu", BLEU(tokenize=rules.bleu_tokenizer, force=True), outputs, padded)
+
+    def resampled(self, rows: Sequence[int], counts: np.ndarray) -> np.ndarray:
+        """BLEU-4 for each row of `counts`, which says how often to take each of these examples."""
+        sums = (counts @ np.array(self._statistics, dtype=float)[rows]).astype(int)
+        return np.array([self._metric._compute_score_from_stats(total).score for total in sums.tolist()])
 
     def scores(self, rows: Sequence[int]) -> dict[str, float]:
         bleu = self._corpus_score(rows)

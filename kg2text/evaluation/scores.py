@@ -2,15 +2,24 @@
 
 import logging
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from kg2text.data.readers import Source, read_examples
 from kg2text.errors import UserError
 from kg2text.evaluation.metrics import Bleu, ChrF, Metric, Rouge, Ter
 from kg2text.evaluation.predictions import Predictions, aligned_texts
-from kg2text.evaluation.protocols import choose_protocol
+from kg2text.evaluation.protocols import Protocol, choose_protocol
 
 logger = logging.getLogger(__name__)
+
+
+class Prepared(NamedTuple):
+    """Outputs and their references as a protocol scores them, and each group's positions."""
+
+    rules: Protocol
+    outputs: list[str]
+    targets: list[list[str]]
+    groups: dict[str, list[int]]
 
 
 def evaluate(
@@ -32,6 +41,25 @@ def evaluate(
     Raises:
         UserError: The predictions do not pair up with the examples, or an example has no reference.
     """
+    rules, outputs, targets, groups = prepare(predictions, references, protocol)
+    metrics: list[Metric] = [
+        Bleu(outputs, targets, rules),
+        ChrF(outputs, targets),
+        *([Ter(outputs, targets)] if ter else []),
+        Rouge(outputs, targets),
+    ]
+    return {
+        "scores": {
+            group: {
+                name: round(score, 2) for metric in metrics for name, score in metric.scores(rows).items()
+            }
+            for group, rows in groups.items()
+        },
+        "signature": " ".join([rules.signature, *(metric.signature for metric in metrics)]),
+    }
+
+
+def prepare(predictions: Predictions, references: Source, protocol: str | None) -> Prepared:
     examples = read_examples(references)
     if not examples:
         raise UserError("there are no references to score against")
@@ -46,25 +74,12 @@ def evaluate(
             "the predictions look tokenised and the references do not, which lowers the scores; "
             "a benchmark's published figures need its --protocol"
         )
-
-    outputs = [rules.prepare_output(text) for text in texts]
-    targets = [[rules.prepare_reference(text) for text in e.text[: rules.num_references]] for e in examples]
-    metrics: list[Metric] = [
-        Bleu(outputs, targets, rules.bleu_tokenizer, pad_to=rules.num_references or 0),
-        ChrF(outputs, targets),
-        *([Ter(outputs, targets)] if ter else []),
-        Rouge(outputs, targets),
-    ]
-    groups = _rows_by_group([rules.group(example.group) for example in examples])
-    return {
-        "scores": {
-            group: {
-                name: round(score, 2) for metric in metrics for name, score in metric.scores(rows).items()
-            }
-            for group, rows in groups.items()
-        },
-        "signature": " ".join([rules.signature, *(metric.signature for metric in metrics)]),
-    }
+    return Prepared(
+        rules,
+        [rules.prepare_output(text) for text in texts],
+        [[rules.prepare_reference(text) for text in e.text[: rules.num_references]] for e in examples],
+        _rows_by_group([rules.group(example.group) for example in examples]),
+    )
 
 
 def _look_tokenised(texts: Sequence[str]) -> bool:

@@ -1,0 +1,85 @@
+"""One system with one seed: its folder, and the work that fills it."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+
+from kg2text.comparison.grid import System
+from kg2text.config import Config, changes_between
+from kg2text.data.example import Example
+from kg2text.errors import UserError
+from kg2text.evaluation import evaluate
+from kg2text.files import write_text
+from kg2text.recipes import apply_settings
+from kg2text.run_folder import RunFolder
+from kg2text.training import train
+
+
+class Task(NamedTuple):
+    """What all cells share. `identity` tells whether stored results are for the same data and protocol."""
+
+    train: list[Example]
+    valid: list[Example] | None
+    test: list[Example]
+    protocol: str | None
+    identity: dict[str, Any]
+
+
+class Cell:
+    def __init__(self, out: Path, system: System, seed: int, task: Task, steps: int | None) -> None:
+        self.system, self.seed, self.task = system, seed, task
+        # Early stopping would undo the equal steps.
+        settings = {"training.seed": seed, "training.patience": None}
+        self.config: Config = apply_settings(
+            system.config, settings | ({"training.steps": steps} if steps else {})
+        )
+        self.path = out / system.folder / f"seed-{seed}"
+        self.predictions = self.path / "predictions.jsonl"
+        self._plan, self._result = self.path / "plan.json", self.path / "result.json"
+        self._wanted = task.identity | self.config.model_dump(mode="json")
+        if self._plan.exists() and (
+            changes := changes_between(json.loads(self._plan.read_bytes()), self._wanted)
+        ):
+            raise UserError(
+                f"{self.path} is from another comparison, so choose another --out: {'; '.join(changes)}"
+            )
+
+    @property
+    def done(self) -> bool:
+        return self._result.exists()
+
+    def result(self) -> dict[str, Any]:
+        return json.loads(self._result.read_bytes())
+
+    def run(self, device: torch.device) -> None:
+        task, folder = self.task, RunFolder(self.path / "run")
+        self.path.mkdir(parents=True, exist_ok=True)
+        write_text(self._plan, json.dumps(self._wanted, indent=2) + "\n")
+        try:
+            generator = train(
+                task.train,
+                folder.path,
+                valid=task.valid,
+                settings=self.config.model_dump(),
+                layer=self.system.layer,
+                transform=self.system.transform,
+                device=device,
+                resume=True,
+            )
+        finally:
+            if not folder.has_started():  # Settings that could not start must not block corrected ones.
+                self._plan.unlink()
+        predictions = generator.generate(task.test)
+        lines = (json.dumps(prediction.to_dict(), ensure_ascii=False) + "\n" for prediction in predictions)
+        write_text(self.predictions, "".join(lines))
+
+        _, progress = folder.read_checkpoint()
+        result = {
+            "parameters": folder.read_manifest()["parameters"],
+            "steps": progress["step"],
+            "seconds": round(progress["seconds"] - progress["setup_seconds"], 3),
+            **evaluate(predictions, task.test, task.protocol),
+        }
+        write_text(self._result, json.dumps(result, indent=2) + "\n")

@@ -1,0 +1,142 @@
+"""Working through a grid."""
+
+import json
+import logging
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from filelock import FileLock
+
+from graphs.nn import Layer
+from kg2text.comparison import tables
+from kg2text.comparison.cell import Cell, Task
+from kg2text.comparison.grid import build_systems
+from kg2text.comparison.plot import save_plot
+from kg2text.comparison.summary import summarise
+from kg2text.config import flatten
+from kg2text.data.readers import Source, read_examples
+from kg2text.devices import choose_device
+from kg2text.errors import UserError
+from kg2text.evaluation.scores import prepare
+from kg2text.files import write_text
+from kg2text.plugins import Transform
+from kg2text.training.corpus import fingerprint
+
+logger = logging.getLogger(__name__)
+
+
+def compare(
+    data: Source,
+    test: Source,
+    out: str | Path,
+    *,
+    valid: Source | None = None,
+    recipes: Sequence[str | Path] = ("default",),
+    layers: Sequence[Layer] = (),
+    vary: Mapping[str, Sequence[Any]] | None = None,
+    also: Sequence[Mapping[str, Any]] = (),
+    settings: Mapping[str, Any] | None = None,
+    transform: Transform | str | None = None,
+    seeds: int = 3,
+    seed: int = 0,
+    minutes: float | None = None,
+    steps: int | None = None,
+    epochs: int | None = None,
+    protocol: str | None = None,
+    shard: tuple[int, int] = (1, 1),
+    device: str | torch.device | None = None,
+) -> dict[str, Any] | None:
+    """Trains and scores every system with every seed, and writes the tables and the plot into `out`.
+
+    Work that is already in `out` is not repeated. Arguments that are not listed here are those of `train`.
+
+    Args:
+        recipes, layers, vary: Every combination is a row. `vary` maps a setting to its values.
+        also: Each is a further row: the first row with these settings changed.
+        seeds, seed: How many seeds, and the first.
+        minutes, epochs: A budget for the first run, whose number of steps all others then get.
+        shard: `(i, n)` does every n-th run, from the i-th.
+
+    Returns:
+        What `results.json` holds, or None while other shards have runs left.
+    """
+    out, device, (shard_number, num_shards) = Path(out), choose_device(device), shard
+    if seeds < 1 or not 1 <= shard_number <= num_shards:
+        raise UserError("seeds must be at least 1, and a shard I/N needs 1 <= I <= N")
+    budget = {"training.minutes": minutes, "training.steps": steps, "training.epochs": epochs}
+    settings = dict(flatten(settings or {})) | {
+        key: value for key, value in budget.items() if value is not None
+    }
+    systems = build_systems(recipes, layers, vary or {}, also, settings, transform)
+    if any(
+        key in budget or key == "training.seed"
+        for changes in (vary or {}, *also)
+        for key, _ in flatten(changes)
+    ):
+        raise UserError("the budget and the seeds are the same for every row, so they cannot be varied")
+    task = _read_task(data, valid, test, protocol)
+    marker = out / ".comparison"
+    if out.exists() and (entries := list(out.iterdir())) and marker not in entries:
+        raise UserError(f"{out} is not empty and holds no comparison: choose another --out")
+
+    first, training = Cell(out, systems[0], seed, task, None), systems[0].config.training
+    steps = None if training.minutes or training.epochs else training.steps
+    if steps is None and num_shards > 1:
+        raise UserError("shards need a budget of --steps alone")
+    out.mkdir(parents=True, exist_ok=True)
+    marker.touch()
+    if steps is None:
+        _run([first], device)
+        steps = first.result()["steps"]
+    grid = [
+        [
+            first if (row, s) == (0, seed) else Cell(out, system, s, task, steps)
+            for s in range(seed, seed + seeds)
+        ]
+        for row, system in enumerate(systems)
+    ]
+    cells = [cell for row in grid for cell in row]
+    _run(cells[shard_number - 1 :: num_shards], device)
+
+    if waiting := sum(not cell.done for cell in cells):
+        logger.info("%d runs are left to other shards; the last to finish writes the table", waiting)
+        return None
+    with FileLock(out / ".lock"):  # Shards can finish together.
+        return _report(summarise(grid), out)
+
+
+def _read_task(data: Source, valid: Source | None, test: Source, protocol: str | None) -> Task:
+    train_set, test_set = read_examples(data), read_examples(test)
+    valid_set = None if valid is None else read_examples(valid)
+    groups = prepare([""] * len(test_set), test_set, protocol).groups  # Fails now if scoring would later.
+    identity = {
+        "data": {
+            "train": fingerprint(train_set),
+            "valid": fingerprint(valid_set or []),
+            "test": fingerprint(test_set),
+        },
+        "groups": sorted(groups),
+        "protocol": protocol,
+    }
+    return Task(train_set, valid_set, test_set, protocol, identity)
+
+
+def _run(cells: Sequence[Cell], device: torch.device) -> None:
+    for cell in cells:
+        if not cell.done:
+            logger.info("%s, seed %d", cell.system.name, cell.seed)
+            cell.run(device)
+
+
+def _report(summary: dict[str, Any], out: Path) -> dict[str, Any]:
+    write_text(out / "results.json", json.dumps(summary, indent=1, ensure_ascii=False) + "\n")
+    write_text(out / "results.csv", tables.comma_separated(summary))
+    write_text(out / "table.md", tables.markdown(summary))
+    write_text(out / "table.tex", tables.latex(summary))
+    try:
+        save_plot(summary, out / "plot.png")
+    except UserError as error:
+        logger.warning("no plot was drawn: %s, then repeat this command", error)
+    return summary

@@ -1,0 +1,108 @@
+import csv
+import json
+
+import pytest
+
+import kg2text
+from kg2text import UserError
+from kg2text.comparison import tables
+from kg2text.comparison.grid import build_systems
+from kg2text.comparison.plot import save_plot
+
+
+@pytest.fixture
+def compare(tmp_path, task, tiny):
+    def run(**changes):
+        arguments = {
+            "data": task(30, seed=0),
+            "test": task(6, seed=1),
+            "out": tmp_path,
+            "seeds": 2,
+            "steps": 3,
+        }
+        return kg2text.compare(**arguments | {"settings": tiny | {"search.max_length": 12}} | changes)
+
+    return run
+
+
+def written(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.glob("*/*/result.json")}
+
+
+def test_rows_are_the_combinations_then_the_extras():
+    vary, also = {"model.heads": [2, 8]}, [{"graph": {"levi": False}}]
+    systems = build_systems(["default"], ["gcn", "torch_geometric.nn:GATConv"], vary, also, {}, None)
+    assert [system.name for system in systems] == [
+        "gcn model.heads=2",
+        "gcn model.heads=8",
+        "GATConv model.heads=2",
+        "GATConv model.heads=8",
+        "gcn model.heads=2 graph.levi=False",
+    ]
+    last = systems[-1].config
+    assert (last.model.layer, last.model.heads, last.graph.levi) == ("gcn", 2, False)
+
+
+def test_shards_share_the_grid_and_nothing_is_done_twice(compare, tmp_path):
+    grid = {"layers": ["gcn"], "also": [{"training.checkpoint_seconds": 99}], "steps": 25}
+    assert compare(**grid, shard=(2, 2)) is None
+    half = written(tmp_path)
+    summary = compare(**grid, shard=(1, 2))
+    whole = written(tmp_path)
+    assert (len(half), len(whole)) == (2, 4)
+    assert half.items() <= whole.items()
+    assert compare(**grid) == summary == json.loads((tmp_path / "results.json").read_text())
+    assert written(tmp_path) == whole
+
+    baseline, twin = (row["groups"]["all"] for row in summary["rows"])
+    assert baseline["bleu_by_seed"] == twin["bleu_by_seed"]
+    assert baseline["bleu_spread"] > 0
+    assert (baseline["p_value"], twin["p_value"]) == (None, 1)
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+    with pytest.raises(UserError, match=r"training\.steps was 25 and is now 4"):
+        compare(**grid | {"steps": 4})
+    with pytest.raises(UserError, match=r"data\.test"):
+        compare(**grid, test=[{"keywords": ["a"], "text": "a"}])
+
+
+def test_every_run_gets_the_steps_of_the_first(compare, tmp_path):
+    compare(vary={"training.batch_size": [10, 3]}, seeds=1, steps=None, epochs=1)
+    assert [json.loads(path.read_text())["steps"] for path in written(tmp_path)] == [3, 3]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"layers": ["gcn", "gnc"]}, "unknown layer"),
+        ({"layers": ["gcn", "gcn"]}, "two rows"),
+        ({"vary": {"model.chanels": [8]}}, "did you mean"),
+        ({"vary": {"training.steps": [8, 9]}}, "cannot be varied"),
+        ({"test": [{"keywords": ["a"]}]}, "no reference"),
+        ({"protocol": "webnlg1999"}, "webnlg2017"),
+        ({"shard": (0, 2)}, "1 <= I <= N"),
+        ({"shard": (1, 2), "epochs": 1}, "--steps alone"),
+    ],
+)
+def test_mistakes_are_found_before_any_training(compare, tmp_path, changes, message):
+    with pytest.raises(UserError, match=message):
+        compare(**changes)
+    assert not list(tmp_path.iterdir())
+
+
+def test_names_stay_text(tmp_path):
+    scores = {"bleu": 1.25, "bleu_by_seed": [1, 1.5], "bleu_spread": 0.35, "p_value": 0.0001}
+    groups = {"all": scores, "=1+1": scores}
+    row = {"system": r"a_b|$\x$<i>", "parameters": 1234, "steps_per_second": 2.0, "groups": groups}
+    summary = {"steps": 5, "seeds": [0, 1], "rows": [row]}
+    assert r"| a\_b\|\$\\x\$\<i\> | 1.2 ± 0.3 | 1.2 ± 0.3 | \<0.001 | 1,234 | 2.0 |" in tables.markdown(
+        summary
+    )
+    assert r"a\_b\textbar{}\$\textbackslash{}x\$\textless{}i\textgreater{} & 1.2 $\pm$ 0.3" in tables.latex(
+        summary
+    )
+    assert [line["group"] for line in csv.DictReader(tables.comma_separated(summary).splitlines())] == [
+        "all",
+        "'=1+1",
+    ]
+    save_plot(summary, tmp_path / "plot.png")  # As mathematics, the name would not parse.
+    assert (tmp_path / "plot.png").exists()
