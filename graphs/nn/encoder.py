@@ -1,7 +1,8 @@
 """The stack of blocks around a swappable layer."""
 
+from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -12,6 +13,14 @@ from graphs.nn.layer_adapter import LayerAdapter
 from graphs.nn.layers import Layer
 from graphs.ops import scatter, sort_by_target
 from graphs.transforms import EdgeType, NodeType
+
+
+class EdgeAttention(NamedTuple):
+    """What a layer attended over. Some convs drop edges or add their own, so these may not be the graph's."""
+
+    edge_index: Tensor  # [2, E]
+    weights: Tensor  # [E, H]
+    edge_ids: Tensor  # [E], each edge's place in the graph; -1 for one that the layer added
 
 
 class FeedForward(nn.Sequential):
@@ -99,29 +108,34 @@ class GraphEncoder(nn.Module):
 
     def forward(self, x: Tensor, data: Data) -> Tensor:
         """Maps `x` [N, C] to node states [N, C]; `data` is a transformed graph or a batch of them."""
-        if "relation_ids" not in data:
-            raise ValueError("the graph has no node and edge roles: apply LeviTransform or TypedGraph first")
-        if x.shape != (data.num_nodes, self.channels):
-            raise ValueError(f"x must have shape {[data.num_nodes, self.channels]}, not {list(x.shape)}")
+        self._check(x, data)
         if not len(x):
             return x
-        edge_index, order = sort_by_target(data.edge_index, len(x))
-        order = torch.arange(data.num_edges, device=x.device) if order is None else order
-        inputs = {"edge_type": data.edge_type[order], "batch": _batch_vector(data)}
-        if self.edge_type_embedding is not None:
-            inputs["edge_attr"] = self.edge_type_embedding(inputs["edge_type"])
-            if "edge_attr" in data:
-                if data.edge_attr.shape[1:] != (self.edge_dim,):
-                    raise ValueError(
-                        f"edge_attr has shape {list(data.edge_attr.shape)}, edge_dim is {self.edge_dim}"
-                    )
-                inputs["edge_attr"] = inputs["edge_attr"] + data.edge_attr.index_select(0, order)
+        edge_index, _, inputs = self._layer_inputs(data)
         padding = Padding.of(inputs["batch"]) if self.global_heads else None
 
         x = x + self.node_type_embedding(data.node_type)
         for block in self.blocks:
             x = block(x, edge_index, inputs, padding)
         return self.norm(x)
+
+    def edge_attention(self, x: Tensor, data: Data, block: int = -1) -> EdgeAttention:
+        """The attention of one block's layer on the way through `forward`; `block` indexes `blocks`.
+
+        Raises:
+            LayerError: The layer does not take PyG's `return_attention_weights`.
+        """
+        self._check(x, data)
+        edge_index, order, inputs = self._layer_inputs(data)
+        padding = Padding.of(inputs["batch"]) if self.global_heads else None
+        blocks = [module for module in self.blocks if isinstance(module, EncoderBlock)]
+        chosen = blocks[block]
+
+        x = x + self.node_type_embedding(data.node_type)
+        for earlier in blocks[:block]:
+            x = earlier(x, edge_index, inputs, padding)
+        attended, weights = chosen.layer.attention(chosen.norm(x), edge_index, inputs)
+        return EdgeAttention(attended, weights, _match_edges(attended, edge_index, order))
 
     def pool(self, states: Tensor, data: Data) -> Tensor:
         """One vector per graph, [B, C]: its global node's state, or the mean of its nodes if it has none."""
@@ -133,6 +147,42 @@ class GraphEncoder(nn.Module):
     def used_edge_inputs(self) -> list[str]:
         """Those of `edge_index`, `edge_type` and `edge_attr` that change the layer's output."""
         return next(m for m in self.modules() if isinstance(m, LayerAdapter)).used_edge_inputs()
+
+    def _check(self, x: Tensor, data: Data) -> None:
+        if "relation_ids" not in data:
+            raise ValueError("the graph has no node and edge roles: apply LeviTransform or TypedGraph first")
+        if x.shape != (data.num_nodes, self.channels):
+            raise ValueError(f"x must have shape {[data.num_nodes, self.channels]}, not {list(x.shape)}")
+
+    def _layer_inputs(self, data: Data) -> tuple[Tensor, Tensor, dict[str, Tensor]]:
+        """The edges sorted by target, the place that each had, and the other inputs in the new order."""
+        edge_index, order = sort_by_target(data.edge_index, data.num_nodes)
+        order = torch.arange(data.num_edges, device=edge_index.device) if order is None else order
+        inputs = {"edge_type": data.edge_type[order], "batch": _batch_vector(data)}
+        if self.edge_type_embedding is not None:
+            inputs["edge_attr"] = self.edge_type_embedding(inputs["edge_type"])
+            if "edge_attr" in data:
+                if data.edge_attr.shape[1:] != (self.edge_dim,):
+                    raise ValueError(
+                        f"edge_attr has shape {list(data.edge_attr.shape)}, edge_dim is {self.edge_dim}"
+                    )
+                inputs["edge_attr"] = inputs["edge_attr"] + data.edge_attr.index_select(0, order)
+        return edge_index, order, inputs
+
+
+def _match_edges(found: Tensor, given: Tensor, ids: Tensor) -> Tensor:
+    """The id in `given` of each edge in `found`, or -1. Parallel edges are taken to keep their order."""
+    waiting, rows = defaultdict(list), defaultdict(list)
+    for source, target, edge in zip(given[0].tolist(), given[1].tolist(), ids.tolist(), strict=True):
+        waiting[source, target].append(edge)
+    for row, (source, target) in enumerate(found.t().tolist()):
+        rows[source, target].append(row)
+    matched = ids.new_full((found.size(1),), -1)
+    for pair, places in rows.items():
+        # GATConv swaps all of a node's loops for one, which is then none of them.
+        if len(places) == len(waiting[pair]):
+            matched[places] = ids.new_tensor(waiting[pair])
+    return matched
 
 
 def _batch_vector(data: Data) -> Tensor:

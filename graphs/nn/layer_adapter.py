@@ -62,8 +62,20 @@ class LayerAdapter(nn.Module):
             )
         return out
 
+    def attention(self, x: Tensor, edge_index: Tensor, inputs: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
+        """The edges that the layer attends over, which need not be those given, and their weights [E, H]."""
+        if "return_attention_weights" not in inspect.signature(self.conv.forward).parameters:
+            raise LayerError(
+                f"the layer {self.name} has no attention weights: it takes no return_attention_weights"
+            )
+        arguments = {name: inputs[name] for name in self.inputs}
+        match self.conv(x, edge_index, **arguments, return_attention_weights=True):
+            case (_, (Tensor() as edges, Tensor() as weights)) if edges.shape == (2, *weights.shape[:1]):
+                return torch.stack([edges[0], edges[1]]), weights.unsqueeze(-1).flatten(1)
+        raise LayerError(f"the layer {self.name} must return (x, (edge_index, weights)), with a row per edge")
+
     def used_edge_inputs(self) -> list[str]:
-        """The edge inputs that change the output. A signature cannot tell: convs accept some and ignore them."""
+        """The edge inputs that change the output. A signature cannot tell: convs ignore some of theirs."""
         with torch.random.fork_rng(devices=[]), torch.no_grad():
             torch.default_generator.manual_seed(0)
             probe = copy.deepcopy(self).cpu().float().eval()

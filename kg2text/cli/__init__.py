@@ -6,12 +6,8 @@ from collections.abc import Sequence
 
 import typer
 
-from kg2text.cli.convert import convert
-from kg2text.cli.demo import demo
-from kg2text.cli.evaluate import evaluate
-from kg2text.cli.generate import generate
+from kg2text.cli import compare, convert, demo, draw, evaluate, generate, stats, train
 from kg2text.cli.terminal import notes_on_stderr, say
-from kg2text.cli.train import train
 from kg2text.errors import UserError
 
 app = typer.Typer(
@@ -23,7 +19,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, convert, train, generate, evaluate):
+for command in (
+    demo.demo,
+    convert.convert,
+    train.train,
+    generate.generate,
+    evaluate.evaluate,
+    compare.compare,
+    stats.stats,
+    draw.draw,
+):
     app.command()(command)
 
 

@@ -1,20 +1,19 @@
 """`kg2text generate`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
-from kg2text.cli import options
+from kg2text.cli import inputs, options
 from kg2text.cli.output import check_output, write_records
-from kg2text.errors import UserError
 
 
 def generate(
     run: Annotated[Path, Argument(metavar="RUN", help="A folder made by train.")],
-    data: Annotated[Path | None, Argument(metavar="[DATA]", help="A file or folder of inputs.")] = None,
-    triple: Annotated[list[str] | None, Option(metavar='"S | P | O"', help="A triple of one input.")] = None,
-    keyword: Annotated[list[str] | None, Option(metavar="K", help="A keyword of that input.")] = None,
+    data: inputs.Data = None,
+    triple: inputs.Triples = None,
+    keyword: inputs.Keywords = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="Standard output by default.")] = None,
     beam_size: Annotated[int | None, Option(metavar="N", help="4 by default; 1 is greedy.")] = None,
     n_best: Annotated[
@@ -33,11 +32,7 @@ def generate(
     device: options.Device = None,
 ) -> None:
     """Write a text for each input, as JSON Lines."""
-    from kg2text.data.readers import read_examples
-
-    if (data is None) == (not triple and not keyword):
-        raise UserError("give either DATA, or one input with --triple and --keyword")
-    examples = read_examples(data or [_one_input(triple or [], keyword or [])])
+    examples = inputs.read_inputs(data, triple, keyword)
 
     from kg2text.generator import load
     from kg2text.run_folder import RunFolder
@@ -57,10 +52,3 @@ def generate(
         seed=seed,
     )
     write_records((prediction.to_dict() for prediction in predictions), out)
-
-
-def _one_input(triples: list[str], keywords: list[str]) -> dict[str, Any]:
-    for triple in triples:
-        if triple.count("|") != 2:
-            raise UserError(f'--triple takes "subject | relation | object", not {triple!r}')
-    return {"triples": [triple.split("|") for triple in triples], "keywords": keywords}
