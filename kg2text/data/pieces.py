@@ -2,16 +2,20 @@
 
 Copying needs a name to have the same tokens alone as in running text. So a word always carries a leading
 space, and where the text has none, as in "(Madrid)", a glue mark before it says so. Scripts that are
-written without spaces get none.
+written without spaces get none. Likewise a name keeps the input's capitals, and where the text differs,
+as at the start of a sentence, a case mark before the word says so.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import regex
 
 GLUE = "\0"
-# Stands for a glue character that is in the text itself. Being half a character, it is in no valid text.
-ESCAPED_GLUE = "\ud800"
+CASE_MARK = "<case>"
+# Halves of characters, which no valid text holds. They stand for a glue character that is in the text
+# itself, and for the case mark while pieces are joined.
+ESCAPED_GLUE, _CASE = "\ud800", "\ud801"
+_MARKED = regex.compile(f"{_CASE}( ?[^{_CASE}]?)")
 
 # Korean has spaces, but its particles stick to names.
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
@@ -36,7 +40,38 @@ def split_pieces(text: str) -> list[str]:
     return _PIECE.findall(_UNMARKED_WORD.sub(GLUE + " ", text.replace(GLUE, ESCAPED_GLUE)))
 
 
+def mark_case(pieces: Sequence[str], names: Iterable[str]) -> list[str]:
+    """Spells each mention of a name as the name is spelt, marking words whose first letter then differs."""
+    spellings = [split_pieces(name) for name in names]
+    marked: list[str] = []
+    place = 0
+    while place < len(pieces):
+        first = pieces[place].lower()
+        fitting = [s for s in spellings if s[0].lower() == first and _fits(s, pieces[place : place + len(s)])]
+        # The longest name wins, and then one that needs no mark.
+        best = max(
+            fitting, key=lambda s: (len(s), s == pieces[place : place + len(s)]), default=[pieces[place]]
+        )
+        for spelt in best:
+            marked += [spelt] if spelt == pieces[place] else [CASE_MARK, spelt]
+            place += 1
+    return marked
+
+
+def swap_initial(word: str) -> str:
+    """Changes the case of the first letter, which may follow a space."""
+    head = 2 if word.startswith(" ") else 1
+    return word[:head].swapcase() + word[head:]
+
+
 def join_pieces(pieces: Iterable[str]) -> str:
     """The text of pieces, or of tokens cut from them."""
-    text = "".join(pieces).replace(GLUE + " ", "").replace(GLUE, "")
-    return text.removeprefix(" ").replace(ESCAPED_GLUE, GLUE)
+    text = "".join(_CASE if piece == CASE_MARK else piece for piece in pieces)
+    text = _MARKED.sub(lambda word: swap_initial(word[1]), text)
+    return text.replace(GLUE + " ", "").replace(GLUE, "").removeprefix(" ").replace(ESCAPED_GLUE, GLUE)
+
+
+def _fits(name: Sequence[str], pieces: Sequence[str]) -> bool:
+    return len(name) == len(pieces) and all(
+        p in (n, swap_initial(n)) for n, p in zip(name, pieces, strict=True)
+    )

@@ -11,7 +11,7 @@ from random import Random
 import regex
 
 from kg2text.data.example import Example
-from kg2text.data.pieces import LETTER, UNSPACED, is_unspaced
+from kg2text.data.pieces import LETTER, UNSPACED, is_unspaced, swap_initial
 
 # Decimals stay as they are, since texts round them or leave them out; so do endings and units, as in "3rd".
 _WORD = regex.compile(rf"(?<![\d{LETTER}]){LETTER}+|(?<!\d\.?)\d+(?:,\d{{3}})*|{UNSPACED}+", regex.V1)
@@ -39,8 +39,9 @@ class Substitution:
         for example in examples:
             given = {*_name_words(example), *_relation_words(example)}
             words |= given
+            given = {word.lower() for word in given}
             for text in example.text:
-                used = set(_WORD.findall(text))
+                used = set(_WORD.findall(text.lower()))
                 uses.update(used)
                 copies.update(used & given)
         self.ordinary = {word for word, count in uses.items() if copies[word] < COPIED_SHARE * count}
@@ -54,14 +55,19 @@ class Substitution:
         shares = dict.fromkeys(_relation_words(example), self.relation_share)
         shares |= dict.fromkeys(_name_words(example), REPLACED_SHARE)
         # Another number would not fit the ending of "18th".
-        used = set(_WORD.findall(text)) - self.ordinary - set(_SUFFIXED_NUMBER.findall(text))
+        used = set(_WORD.findall(text.lower())) - self.ordinary - set(_SUFFIXED_NUMBER.findall(text))
         replacements = {word: word for word in shares}
-        taken = set(shares)
+        taken = {word.lower() for word in shares}
         for word, share in shares.items():
-            mentioned = len(word) > 1 and word in text if is_unspaced(word) else word in used
-            if mentioned and random.random() < share and (new := self._draw(word, random)) not in taken:
-                replacements[word] = new
-                taken.add(new)
+            mentioned = len(word) > 1 and word in text if is_unspaced(word) else word.lower() in used
+            used.discard(word.lower())  # One decision covers both of its spellings.
+            if (
+                mentioned
+                and random.random() < share
+                and (new := self._draw(word, random)).lower() not in taken
+            ):
+                replacements |= {swap_initial(word): swap_initial(new), word: new}
+                taken.add(new.lower())
 
         def rewrite(text: str) -> str:
             return _WORD.sub(lambda match: _replace(match[0], replacements), text)

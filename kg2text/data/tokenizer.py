@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 
 import tokenizers
 
-from kg2text.data.pieces import ESCAPED_GLUE, GLUE, is_unspaced, split_pieces
+from kg2text.data.pieces import CASE_MARK, ESCAPED_GLUE, GLUE, is_unspaced, mark_case, split_pieces
 from kg2text.data.vocabulary import SPECIAL_TOKENS, Vocabulary
 from kg2text.errors import import_extra
 
@@ -25,8 +25,10 @@ class Tokenizer(ABC):
         self.vocabulary = Vocabulary(tokens)
         self._cached_split = lru_cache(maxsize=1 << 17)(self._split_piece)
 
-    def tokenize(self, text: str) -> list[str]:
-        return [token for piece in split_pieces(text) for token in self._cached_split(piece)]
+    def tokenize(self, text: str, names: Sequence[str] = ()) -> list[str]:
+        """Where the text mentions one of `names`, it gets that name's tokens even if capitals differ."""
+        pieces = mark_case(split_pieces(text), names) if names else split_pieces(text)
+        return [token for p in pieces for token in ((p,) if p == CASE_MARK else self._cached_split(p))]
 
     @classmethod
     @abstractmethod

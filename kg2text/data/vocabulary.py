@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-PAD, UNKNOWN, START, END = range(4)
+from kg2text.data.pieces import CASE_MARK
+
+PAD, UNKNOWN, START, END, CASE = range(5)
 # No text splits into these, since symbols and letters never share a piece.
-SPECIAL_TOKENS = ("<pad>", "<unk>", "<s>", "</s>")
+SPECIAL_TOKENS = ("<pad>", "<unk>", "<s>", "</s>", CASE_MARK)
 
 
 class Vocabulary:

@@ -41,7 +41,7 @@ def label_attention(generator: Generator, example: Example, block: int) -> tuple
     encoder = model.encoder.graph.graph
     if not 1 <= block <= len(encoder.blocks):
         raise UserError(f"the block must be from 1 to {len(encoder.blocks)} for this run, not {block}")
-    _, data = model.featurizer._route(example)
+    _, data = model.featurizer.route(example)
     if data is None or not data.num_nodes:
         raise UserError("the run's graph of this example has no nodes")
     with torch.no_grad():

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
@@ -28,6 +27,7 @@ _COPIED = {NodeType.ENTITY: Kind.ENTITY, NodeType.RELATION: Kind.RELATION}
 
 
 class _Label(NamedTuple):
+    text: str
     tokens: Sequence[str]
     kind: Kind
     owners: Sequence[int]
@@ -46,7 +46,7 @@ class Featurizer:
         self.token_nodes = config.graph.nodes == "token" or config.model.encoder == "sequence"
 
     def __call__(self, example: Example, forget: Random | None = None) -> EncodedExample:
-        keywords, data = self._route(example)
+        keywords, data = self.route(example)
         labels = self._keyword_labels(keywords) + ([] if data is None else self._graph_labels(data))
         if not labels:
             raise UserError(f"example {example.id}: the transform left no keyword, entity or relation")
@@ -62,7 +62,10 @@ class Featurizer:
             for position, token in enumerate(ids)
         ]
         graph = None if data is None else self._graph_tensors(data, vocabulary)
-        target = [*vocabulary.encode(self.tokenizer.tokenize(example.text[0])), END] if example.text else []
+        target = []
+        if example.text:
+            spellings = [label.text for label in labels if label.kind != Kind.RELATION]
+            target = [*vocabulary.encode(self.tokenizer.tokenize(example.text[0], spellings)), END]
         nodes = 0 if graph is None else len(graph.tokens) if self.token_nodes else graph.num_nodes
         size = len(target) + max(len(source), nodes)
         return EncodedExample(_longs(source), graph, _longs(target), label_ids, vocabulary, size)
@@ -82,7 +85,7 @@ class Featurizer:
             Source(*source.to(device).permute(2, 0, 1).contiguous()), graph, target.to(device), extension
         )
 
-    def _route(self, example: Example) -> tuple[Sequence[str], Data | None]:
+    def route(self, example: Example) -> tuple[Sequence[str], Data | None]:
         """The keywords and the graph. Where the model lacks one encoder, the other takes the names."""
         if self.build_graph is None:
             return example.keywords or example.names, None
@@ -94,11 +97,12 @@ class Featurizer:
         return keywords, self.build_graph(KnowledgeGraph(example.triples, entities, labels))
 
     def _keyword_labels(self, keywords: Sequence[str]) -> list[_Label]:
-        tokens = [self.tokenize_label(keyword) for keyword in keywords]
-        ends = accumulate(map(len, tokens))
-        return [
-            _Label(t, Kind.KEYWORD, range(end - len(t), end)) for t, end in zip(tokens, ends, strict=True)
-        ]
+        labels, row = [], 0
+        for keyword in keywords:
+            tokens = self.tokenize_label(keyword)
+            labels.append(_Label(keyword, tokens, Kind.KEYWORD, range(row, row + len(tokens))))
+            row += len(tokens)
+        return labels
 
     def _graph_labels(self, data: Data) -> list[_Label]:
         labels, first_rows, row = [], [], 0
@@ -106,7 +110,7 @@ class Featurizer:
             tokens = self.tokenize_label(text)
             if tokens and node_type in _COPIED:
                 owners = range(row, row + len(tokens)) if self.token_nodes else [row] * len(tokens)
-                labels.append(_Label(tokens, _COPIED[node_type], owners))
+                labels.append(_Label(text, tokens, _COPIED[node_type], owners))
             first_rows.append(row)
             row += max(len(tokens), 1) if self.token_nodes else 1
         if "edge_relation_ids" in data:
@@ -117,8 +121,9 @@ class Featurizer:
                 data.edge_relation_ids[triples].tolist(),
             )
             for node, relation in zip(objects, relations, strict=True):
-                tokens = self.tokenize_label(data.relation_label[relation])
-                labels.append(_Label(tokens, Kind.RELATION, [first_rows[node]] * len(tokens)))
+                text = data.relation_label[relation]
+                tokens = self.tokenize_label(text)
+                labels.append(_Label(text, tokens, Kind.RELATION, [first_rows[node]] * len(tokens)))
         return labels
 
     def _graph_tensors(self, data: Data, vocabulary: ExampleVocabulary) -> Data:

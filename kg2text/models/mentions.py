@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from graphs.ops import scatter
+from kg2text.data.vocabulary import CASE
 from kg2text.models.inputs import Kind, Source
 
 # Is the token next in a label being spelt: no; or yes, after one token or several, from the start or not.
@@ -42,9 +43,10 @@ def track_mentions(ids: Tensor, source: Source, state: MentionState) -> tuple[Me
     """Reads `ids` [B, T], and says where things stand after each."""
     equal = (ids.unsqueeze(2) == source.ids.unsqueeze(1)) & source.mask.unsqueeze(1)
     inside = source.position > 0
+    skipped = (ids == CASE).unsqueeze(2)  # A case mark does not interrupt a name.
     runs = [state.run]
-    for matches in equal.unbind(1):
-        runs.append(matches * (1 + runs[-1].roll(1, dims=1) * inside))
+    for matches, skip in zip(equal.unbind(1), skipped.unbind(1), strict=True):
+        runs.append(torch.where(skip, runs[-1], matches * (1 + runs[-1].roll(1, dims=1) * inside)))
     history = torch.stack(runs, dim=1)
     longest = history.amax(dim=2, keepdim=True)
     run, position, length = (
@@ -57,7 +59,7 @@ def track_mentions(ids: Tensor, source: Source, state: MentionState) -> tuple[Me
     # of "Aarhus", nor the other way round.
     share = run / length * (run == longest[:, 1:])
     share = share * ((share == 1) | (share.amax(dim=2, keepdim=True) < 1))
-    ended = longest[:, 1:] <= longest[:, :-1]
+    ended = (longest[:, 1:] <= longest[:, :-1]) & ~skipped
     before = torch.cat([state.tentative.unsqueeze(1), share[:, :-1]], dim=1)
     settled = torch.maximum((before * ended).cummax(dim=1).values, state.settled.unsqueeze(1))
     first_token = (torch.arange(run.size(2), device=ids.device) - position).expand_as(run)
@@ -70,7 +72,7 @@ def track_mentions(ids: Tensor, source: Source, state: MentionState) -> tuple[Me
     degree = (mentioned > 0).long() + (mentioned >= 0.5) + (mentioned == 1)
     status = (source.kind.unsqueeze(1) * CONTINUATIONS + continuation) * DEGREES + degree
 
-    just_read = equal * (2 * (run - longest[:, 1:])).exp()
+    just_read = (run > 0) * (2 * (run - longest[:, 1:])).exp()
     pending = (1 - mentioned) * (source.mask & (source.kind != Kind.RELATION)).unsqueeze(1) / length
     mentions = Mentions(
         status,
