@@ -1,0 +1,138 @@
+import math
+from collections import Counter
+from itertools import product
+from random import Random
+
+import pytest
+import torch
+
+from kg2text.search import GENERATED, Frontier, NoRepeatedNgrams, Step, beam_search, sample
+
+END = 0
+
+
+class Toy:
+    """A model over four tokens whose distribution is a seeded function of its input and the whole prefix."""
+
+    end_id = END
+
+    def log_probs(self, row):
+        random = Random(repr(row))
+        return torch.tensor([random.gauss(0, 1.5) for _ in range(4)]).log_softmax(dim=0)
+
+    def start(self, batch):
+        return [(example,) for example in batch]
+
+    def step(self, state, tokens):
+        if tokens is not None:
+            state = [(*row, token) for row, token in zip(state, tokens.tolist(), strict=True)]
+        return Step(torch.stack([self.log_probs(row) for row in state])), state
+
+    def reorder(self, state, rows):
+        return [state[row] for row in rows]
+
+
+class Fixed(Toy):
+    def __init__(self, *probs):
+        self.probs = torch.tensor(probs)
+
+    def log_probs(self, row):
+        return self.probs.log()
+
+
+def frontier(model, batch, max_length=4, length_penalty=1.0, rules=()):
+    return Frontier(model, batch, [rules] * len(batch), max_length, length_penalty)
+
+
+def exhaustive(model, example, max_length, length_penalty):
+    """Every text that ends by itself, best first. At the limit, only the likeliest token can follow."""
+    found = []
+    for tokens in (t for length in range(1, max_length + 1) for t in product((1, 2, 3), repeat=length)):
+        steps = [model.log_probs((example, *tokens[:place])) for place in range(len(tokens) + 1)]
+        if len(tokens) < max_length or steps[-1].argmax() == END:
+            total = sum(step[token].item() for step, token in zip(steps, (*tokens, END), strict=True))
+            found.append((total / len(steps) ** length_penalty, tokens))
+    return sorted(found, reverse=True)
+
+
+@pytest.mark.parametrize("length_penalty", [0.0, 1.0])
+def test_a_wide_beam_equals_exhaustive_search(length_penalty):
+    results = beam_search(frontier(Toy(), "abc", length_penalty=length_penalty), beam_size=200)
+    for example, hypotheses in zip("abc", results, strict=True):
+        scores, texts = zip(*exhaustive(Toy(), example, 4, length_penalty), strict=True)
+        whole = [hypothesis for hypothesis in hypotheses if not hypothesis.truncated]
+        assert whole == hypotheses[: len(whole)]
+        assert tuple(hypothesis.tokens for hypothesis in whole) == texts
+        assert [hypothesis.score for hypothesis in whole] == pytest.approx(scores)
+
+
+@pytest.mark.parametrize("example", "abcdef")
+def test_a_beam_of_one_and_top_one_sampling_are_greedy(example):
+    tokens = (int(Toy().log_probs((example,))[1:].argmax()) + 1,)
+    while (token := int(Toy().log_probs((example, *tokens)).argmax())) != END:
+        tokens += (token,)
+    assert beam_search(frontier(Toy(), example, 99), 1)[0][0].tokens == tokens
+    assert sample(frontier(Toy(), example, 99), [Random(0)], top_k=1)[0][0].tokens == tokens
+
+
+@pytest.mark.parametrize(
+    "search",
+    [
+        lambda batch: beam_search(frontier(Toy(), batch, 8), 3),
+        lambda batch: sample(frontier(Toy(), batch, 8), [Random(example) for example in batch], 3, top_p=0.9),
+    ],
+)
+def test_results_do_not_depend_on_the_batch(search):
+    for example, together in zip("fedcba", search("fedcba"), strict=True):
+        assert len(together) == 3
+        assert [hypothesis._replace(example=0) for hypothesis in together] == search(example)[0]
+
+
+def test_a_text_cut_by_the_limit_is_marked_and_none_is_empty():
+    (cut,) = beam_search(frontier(Fixed(0.1, 0.7, 0.1, 0.1), "a", max_length=3), 1)[0]
+    assert (cut.tokens, cut.truncated, cut.score) == ((1, 1, 1), True, pytest.approx(math.log(0.7)))
+    (whole,) = beam_search(frontier(Fixed(0.7, 0.2, 0.05, 0.05), "a", max_length=1), 1)[0]
+    assert (whole.tokens, whole.truncated) == ((1,), False)
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"top_p": 1.0}, [0.5, 0.3, 0.2]),
+        ({"top_k": 2}, [0.625, 0.375, 0]),
+        ({"top_p": 0.6}, [0.625, 0.375, 0]),
+        ({"top_p": 0.4}, [1, 0, 0]),
+        ({"top_k": 9, "temperature": 0.5}, [25 / 38, 9 / 38, 4 / 38]),
+    ],
+)
+def test_samples_follow_the_trimmed_distribution(options, expected):
+    (drawn,) = sample(frontier(Fixed(0, 0.5, 0.3, 0.2), "a", max_length=1), [Random(0)], 2000, **options)
+    counts = Counter(hypothesis.tokens for hypothesis in drawn)
+    assert [counts[token,] / 2000 for token in (1, 2, 3)] == pytest.approx(expected, rel=0.15)
+
+
+def test_search_records_where_tokens_were_copied_from():
+    class Copier(Fixed):
+        def step(self, state, tokens):
+            step, state = super().step(state, tokens)
+            mass, ids = torch.tensor([[0.1, 0.05, 0.3]]), torch.tensor([[1, 2, 1]])
+            return step._replace(copy_mass=mass, source_ids=ids), state
+
+    rules = [NoRepeatedNgrams(1, [])]
+    (found,) = beam_search(frontier(Copier(0.15, 0.5, 0.3, 0.05), "a", rules=rules), 1)[0]
+    assert (found.tokens, found.copied_from) == ((1, 2), (2, GENERATED))
+
+
+def test_blocking_leaves_no_repeated_ngram():
+    results = beam_search(frontier(Fixed(0.01, 0.6, 0.3, 0.09), "a", 20, rules=[NoRepeatedNgrams(2, [])]), 4)
+    for hypothesis in results[0]:
+        bigrams = list(zip(hypothesis.tokens, hypothesis.tokens[1:], strict=False))
+        assert len(bigrams) == len(set(bigrams)) > 3
+
+
+def test_blocking_lets_a_long_name_appear_twice():
+    name, text = [5, 6, 7, 8, 9], (1, 2, 5, 6, 7, 8, 9, 3, 4, 2, 5, 6, 7, 8, 9)
+    sparing, plain = NoRepeatedNgrams(3, [name]), NoRepeatedNgrams(3, [])
+    assert not any(text[place] in sparing.banned(text[:place]) for place in range(len(text)))
+    assert plain.banned(text[:-1]) == {9}
+    assert sparing.banned(text) == {3}
