@@ -8,6 +8,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    JsonValue,
     NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
@@ -52,7 +53,7 @@ class ModelConfig(Section):
     encoder: Literal["graph", "sequence", "none"] = "graph"
     encoder_layers: PositiveInt = 2
     layer: str = "edge-attention"
-    layer_options: dict[str, Any] = {}
+    layer_options: dict[str, JsonValue] = {}
     edge_dim: PositiveInt = 16
     global_attention: bool = True
     decoder: Literal["gru", "transformer"] = "transformer"
@@ -106,7 +107,7 @@ class TrainingConfig(Section):
 class SearchConfig(Section):
     beam_size: PositiveInt = 4
     n_best: PositiveInt = 1
-    length_penalty: NonNegativeFloat = 1.0
+    length_penalty: Annotated[float, Field(ge=0, le=10)] = 1.0
     max_length: PositiveInt | None = None
     no_repeat_ngram: NonNegativeInt = 0
     top_k: PositiveInt | None = None

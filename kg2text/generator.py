@@ -12,6 +12,7 @@ from graphs.nn import Layer
 from kg2text.config import Config, SearchConfig, updated
 from kg2text.data.batching import bucket
 from kg2text.data.example import Example
+from kg2text.data.limits import check_limits
 from kg2text.data.prediction import Candidate, Prediction
 from kg2text.data.readers import Source, read_examples
 from kg2text.devices import choose_device
@@ -23,6 +24,9 @@ from kg2text.run_folder import RunFolder
 from kg2text.search import Frontier, Hypothesis, NoRepeatedNgrams, beam_search, sample
 
 logger = logging.getLogger(__name__)
+
+# Inputs with more nodes than this get smaller batches, so that memory stays level.
+USUAL_SIZE = 128
 
 
 class Generator:
@@ -42,26 +46,35 @@ class Generator:
         """
         if batch_size < 1:
             raise UserError(f"batch_size must be at least 1, not {batch_size}")
-        config = updated(
-            self.config.search, {key: value for key, value in search.items() if value is not None}
-        )
-        if search.get("beam_size") and config.samples:
-            raise UserError("beam_size applies to beam search, and top_k and top_p to sampling: choose one")
+        config = self._search_config({key: value for key, value in search.items() if value is not None})
         inputs = [example.model_copy(update={"text": ()}) for example in read_examples(examples)]
+        check_limits(inputs)
         self._note_unread(inputs)
         encoded = [self.model.encode(example) for example in inputs]
 
+        batches = bucket([item.size for item in encoded], batch_size, batch_size * USUAL_SIZE)
+
         predictions: dict[int, Prediction] = {}
         with progress_bar() as bar, torch.inference_mode():
-            for rows in bar.track(bucket([item.size for item in encoded], batch_size), description="writing"):
+            for rows in bar.track(batches, description="writing"):
                 found = self._search([inputs[row] for row in rows], [encoded[row] for row in rows], config)
                 for row, hypotheses in zip(rows, found, strict=True):
-                    predictions[row] = _prediction(inputs[row], encoded[row], hypotheses, config.n_best)
+                    predictions[row] = _prediction(inputs[row], encoded[row], hypotheses, config)
         if cut := sum(prediction.truncated for prediction in predictions.values()):
             logger.warning(
                 "%d texts were cut at %d tokens and are marked as truncated", cut, config.max_length
             )
         return [predictions[row] for row in range(len(inputs))]
+
+    def _search_config(self, changes: dict[str, Any]) -> SearchConfig:
+        if "beam_size" in changes:
+            if "top_k" in changes or "top_p" in changes:
+                raise UserError(
+                    "beam_size applies to beam search, and top_k and top_p to sampling: choose one"
+                )
+            # Asking for a beam overrules a run that samples by default.
+            changes = {"top_k": None, "top_p": None, "temperature": 1.0} | changes
+        return updated(self.config.search, changes)
 
     def _search(
         self, examples: Sequence[Example], encoded: Sequence[Encoded], config: SearchConfig
@@ -101,10 +114,13 @@ def load(
 
 
 def _prediction(
-    example: Example, encoded: Encoded, hypotheses: Sequence[Hypothesis], n_best: int
+    example: Example, encoded: Encoded, found: Sequence[Hypothesis], config: SearchConfig
 ) -> Prediction:
-    candidates = [Candidate(encoded.decode(h.tokens), h.score, h.truncated) for h in hypotheses[:n_best]]
-    best = candidates[0]
-    return Prediction(
-        example.id, best.text, best.score, best.truncated, tuple(candidates) if n_best > 1 else ()
-    )
+    candidates: list[Candidate] = []
+    for hypothesis in found:
+        text = encoded.decode(hypothesis.tokens)
+        # A beam can reach one text by two sequences of tokens.
+        if config.samples or all(text != candidate.text for candidate in candidates):
+            candidates.append(Candidate(text, hypothesis.score, hypothesis.truncated))
+    best, listed = candidates[0], candidates[: config.n_best] if config.n_best > 1 else ()
+    return Prediction(example.id, best.text, best.score, best.truncated, tuple(listed))

@@ -1,6 +1,9 @@
 """The user's own layer and transform. A config only names them: the code always comes from the caller."""
 
+import hashlib
+import inspect
 import pkgutil
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -31,24 +34,53 @@ class Plugins(NamedTuple):
         if transform is not None and config.graph.transform is None:
             raise UserError("the run was trained without a transform")
         layer = config.model.layer if layer is None else layer
-        if (layer in LAYERS or config.model.layer in LAYERS) and layer != config.model.layer:
-            raise UserError(f"the run was trained with the layer {config.model.layer}, not {name_of(layer)}")
+        _require_same("layer", config.model.layer, layer)
+        if config.graph.transform is not None:
+            _require_same("transform", config.graph.transform, transform)
 
         if isinstance(layer, str) and layer not in LAYERS:
             if ":" not in layer:
                 raise UserError(f"unknown layer {layer!r}: use {', '.join(LAYERS)}, or my_module:MyConv")
             layer = _import(layer)
         made = _import(transform) if isinstance(transform, str) else transform
-        return cls(layer, made() if isinstance(made, type) else made)
+        try:
+            return cls(layer, made() if isinstance(made, type) else made)
+        except TypeError as error:
+            raise UserError(
+                f"the transform {name_of(transform)} must be built without arguments: {error}"
+            ) from error
 
 
 def name_of(plugin: Any) -> str:
     """How a config records a layer or transform."""
     if isinstance(plugin, str):
         return plugin
-    named = getattr(plugin, "func", plugin)  # functools.partial
-    named = named if hasattr(named, "__qualname__") else type(named)
+    named = _definition(plugin)
     return f"{named.__module__}:{named.__qualname__}"
+
+
+def code_hash(plugin: Any) -> str | None:
+    """Changes when the source or the arguments of the user's own layer or transform do."""
+    if plugin is None or isinstance(plugin, str):
+        return None
+    try:
+        source = inspect.getsource(_definition(plugin))
+    except (OSError, TypeError):  # Typed into an interpreter.
+        source = ""
+    arguments = re.sub(r" at 0x\w+", "", repr(plugin))
+    return hashlib.sha256((source + arguments).encode()).hexdigest()[:12]
+
+
+def _definition(plugin: Any) -> Any:
+    """The class or function behind an instance or a partial."""
+    named = getattr(plugin, "func", plugin)
+    return named if hasattr(named, "__qualname__") else type(named)
+
+
+def _require_same(kind: str, recorded: str, given: Any) -> None:
+    # Other code with the same parameters would load, and write nonsense. Its module may have moved.
+    if name_of(given).rpartition(":")[2] != recorded.rpartition(":")[2] and "<lambda>" not in recorded:
+        raise UserError(f"the run was trained with the {kind} {recorded}, not {name_of(given)}")
 
 
 def _pass_again(kind: str, name: str) -> str:

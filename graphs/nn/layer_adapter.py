@@ -40,16 +40,17 @@ class LayerAdapter(nn.Module):
             self.conv = _build(
                 LAYERS[layer] if isinstance(layer, str) else layer, channels, edge_dim, options
             )
-        except (TypeError, ValueError) as error:
+        except (TypeError, ValueError, ArithmeticError) as error:
             raise LayerError(f"cannot build the layer {self.name}: {error}") from error
         if not isinstance(self.conv, nn.Module):
             raise LayerError(f"the layer {self.name} gave a {type(self.conv).__name__}, not a torch module")
 
         named = inspect.signature(self.conv.forward).parameters
         self.inputs = [name for name in GRAPH_INPUTS if name in named]
-        # PyG convs built without edge_dim ignore edge_attr, assert on it, or add it to their messages.
-        if "edge_attr" in self.inputs and getattr(self.conv, "edge_dim", edge_dim) is None:
+        if "edge_attr" in named and _built_without_edge_features(self.conv, named["edge_attr"]):
             self.inputs.remove("edge_attr")
+        if getattr(self.conv, "cached", False):
+            raise LayerError(f"the layer {self.name} is cached, so it would reuse one graph for every batch")
         self.channels, self.edge_dim = channels, edge_dim
 
     def forward(self, x: Tensor, edge_index: Tensor, inputs: Mapping[str, Tensor]) -> Tensor:
@@ -98,6 +99,17 @@ class LayerAdapter(nn.Module):
             for parameter in probe.parameters():
                 parameter.normal_(std=0.1)  # A term that starts at zero still counts.
             return [name for name in first if not run(first | {name: second[name]}).allclose(run(first))]
+
+
+def _built_without_edge_features(conv: nn.Module, edge_attr: inspect.Parameter) -> bool:
+    """Given `edge_attr` all the same, such a conv ignores it, fails, or adds it to its messages."""
+    if edge_attr.default is edge_attr.empty:
+        return False
+    if hasattr(conv, "edge_dim"):
+        return conv.edge_dim is None
+    # Some of PyG's own have another name for that width.
+    is_pygs = type(conv).__module__.startswith("torch_geometric.")
+    return is_pygs and "edge_dim" not in inspect.signature(type(conv)).parameters
 
 
 def _build(

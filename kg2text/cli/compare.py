@@ -34,10 +34,8 @@ def compare(
     settings: options.Settings = None,
     transform: options.Transform = None,
     steps: options.Steps = None,
-    minutes: Annotated[
-        float | None, Option(metavar="N", help="For the first run; all get its steps.")
-    ] = None,
-    epochs: Annotated[int | None, Option(metavar="N", help="For the first run; all get its steps.")] = None,
+    minutes: Annotated[float | None, Option(metavar="N", help="For a pilot run that sets --steps.")] = None,
+    epochs: Annotated[int | None, Option(metavar="N", help="For a pilot run that sets --steps.")] = None,
     device: options.Device = None,
     resume: Annotated[bool, Option("--resume", help="As for train; here it is always on.")] = True,
 ) -> None:

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import torch
 
 from kg2text.comparison.grid import System
-from kg2text.config import Config, changes_between
+from kg2text.config import changes_between
 from kg2text.data.example import Example
 from kg2text.errors import UserError
 from kg2text.evaluation import evaluate
 from kg2text.files import write_text
+from kg2text.plugins import code_hash
 from kg2text.recipes import apply_settings
 from kg2text.run_folder import RunFolder
 from kg2text.training import train
@@ -28,23 +29,18 @@ class Task(NamedTuple):
 
 
 class Cell:
-    def __init__(self, out: Path, system: System, seed: int, task: Task, steps: int | None) -> None:
-        self.system, self.seed, self.task = system, seed, task
+    def __init__(self, path: Path, system: System, seed: int, task: Task, steps: int | None) -> None:
+        self.path, self.system, self.seed, self.task = path, system, seed, task
         # Early stopping would undo the equal steps.
         settings = {"training.seed": seed, "training.patience": None}
-        self.config: Config = apply_settings(
-            system.config, settings | ({"training.steps": steps} if steps else {})
-        )
-        self.path = out / system.folder / f"seed-{seed}"
-        self.predictions = self.path / "predictions.jsonl"
-        self._plan, self._result = self.path / "plan.json", self.path / "result.json"
-        self._wanted = task.identity | self.config.model_dump(mode="json")
-        if self._plan.exists() and (
-            changes := changes_between(json.loads(self._plan.read_bytes()), self._wanted)
-        ):
-            raise UserError(
-                f"{self.path} is from another comparison, so choose another --out: {'; '.join(changes)}"
-            )
+        self.config = apply_settings(system.config, settings | ({"training.steps": steps} if steps else {}))
+        self.predictions = path / "predictions.jsonl"
+        self._plan, self._result = path / "plan.json", path / "result.json"
+        code = {kind: code_hash(plugin) for kind, plugin in system.plugins._asdict().items()}
+        self._wanted = task.identity | self.config.model_dump(mode="json") | {"code": code}
+        planned = json.loads(self._plan.read_bytes()) if self._plan.exists() else self._wanted
+        if changes := changes_between(planned, self._wanted):
+            raise UserError(f"{path} differs, so delete it or choose another --out: {'; '.join(changes)}")
 
     @property
     def done(self) -> bool:
@@ -57,20 +53,16 @@ class Cell:
         task, folder = self.task, RunFolder(self.path / "run")
         self.path.mkdir(parents=True, exist_ok=True)
         write_text(self._plan, json.dumps(self._wanted, indent=2) + "\n")
-        try:
-            generator = train(
-                task.train,
-                folder.path,
-                valid=task.valid,
-                settings=self.config.model_dump(),
-                layer=self.system.layer,
-                transform=self.system.transform,
-                device=device,
-                resume=True,
-            )
-        finally:
-            if not folder.has_started():  # Settings that could not start must not block corrected ones.
-                self._plan.unlink()
+        generator = train(
+            task.train,
+            folder.path,
+            valid=task.valid,
+            settings=self.config.model_dump(),
+            layer=self.system.layer,
+            transform=self.system.transform,
+            device=device,
+            resume=True,
+        )
         predictions = generator.generate(task.test)
         lines = (json.dumps(prediction.to_dict(), ensure_ascii=False) + "\n" for prediction in predictions)
         write_text(self.predictions, "".join(lines))

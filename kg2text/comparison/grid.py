@@ -13,12 +13,16 @@ from kg2text.errors import UserError
 from kg2text.plugins import Plugins, Transform, name_of
 from kg2text.recipes import apply_settings, load_recipe
 
+# A map gives the rows their names.
+Layers = Sequence[Layer] | Mapping[str, Layer]
+
 
 class System(NamedTuple):
     name: str
     config: Config
     layer: Layer
     transform: Transform | str | None
+    plugins: Plugins
 
     @property
     def folder(self) -> str:
@@ -29,25 +33,28 @@ class System(NamedTuple):
 
 def build_systems(
     recipes: Sequence[str | Path],
-    layers: Sequence[Layer],
+    layers: Layers,
     vary: Mapping[str, Sequence[Any]],
     also: Sequence[Mapping[str, Any]],
     settings: Mapping[str, Any],
     transform: Transform | str | None,
 ) -> list[System]:
     """Every combination of recipe, layer and varied settings, then the first changed by each of `also`."""
-    layer_axis: Sequence[Layer | None] = layers or (None,)
+    labelled = (
+        layers.items() if isinstance(layers, Mapping) else [(_layer_name(each), each) for each in layers]
+    )
+    layer_axis: list[tuple[str, Layer | None]] = [*labelled] or [("", None)]
     combinations = [
         (recipe, layer, dict(zip(vary, values, strict=True)))
         for recipe, layer, *values in product(recipes, layer_axis, *vary.values())
     ]
     if not combinations:
         raise UserError("the grid is empty: give at least one recipe, and one value for each varied setting")
-    recipe, layer, varied = combinations[0]
-    combinations += [(recipe, layer, varied | dict(flatten(changes))) for changes in also]
+    recipe, first_layer, varied = combinations[0]
+    combinations += [(recipe, first_layer, varied | dict(flatten(changes))) for changes in also]
 
     systems = []
-    for recipe, layer, changes in combinations:
+    for recipe, (layer_name, layer), changes in combinations:
         named = {"model.layer": layer, "graph.transform": transform}
         given = {key: name_of(plugin) for key, plugin in named.items() if plugin is not None}
         config = apply_settings(load_recipe(recipe), dict(flatten(settings)) | given | changes)
@@ -55,12 +62,12 @@ def build_systems(
         own_transform = (
             config.graph.transform if transform is None or "graph.transform" in changes else transform
         )
-        Plugins.of(config, own_layer, own_transform)  # A misspelt name should not wait for its turn to fail.
+        plugins = Plugins.of(config, own_layer, own_transform)
 
         parts = [Path(recipe).stem] if len(recipes) > 1 or not layers else []
-        parts += [_layer_name(layer)] if layers else []
+        parts += [layer_name] if layers else []
         parts += [f"{key}={value}" for key, value in changes.items()]
-        systems.append(System(" ".join(parts), config, own_layer, own_transform))
+        systems.append(System(" ".join(parts), config, own_layer, own_transform, plugins))
     names = [system.name for system in systems]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise UserError(f"two rows of the grid are both {repeated[0]!r}")

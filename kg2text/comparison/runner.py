@@ -9,20 +9,22 @@ from typing import Any
 import torch
 from filelock import FileLock
 
-from graphs.nn import Layer
 from kg2text.comparison import tables
 from kg2text.comparison.cell import Cell, Task
-from kg2text.comparison.grid import build_systems
+from kg2text.comparison.grid import Layers, System, build_systems
 from kg2text.comparison.plot import save_plot
 from kg2text.comparison.summary import summarise
 from kg2text.config import flatten
+from kg2text.data.limits import check_limits
 from kg2text.data.readers import Source, read_examples
+from kg2text.data.tokenizer import SubwordTokenizer
 from kg2text.devices import choose_device
 from kg2text.errors import UserError
 from kg2text.evaluation.scores import prepare
 from kg2text.files import write_text
 from kg2text.plugins import Transform
-from kg2text.training.corpus import fingerprint
+from kg2text.training.corpus import Corpus, fingerprint
+from kg2text.training.trial import build_and_try
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +36,7 @@ def compare(
     *,
     valid: Source | None = None,
     recipes: Sequence[str | Path] = ("default",),
-    layers: Sequence[Layer] = (),
+    layers: Layers = (),
     vary: Mapping[str, Sequence[Any]] | None = None,
     also: Sequence[Mapping[str, Any]] = (),
     settings: Mapping[str, Any] | None = None,
@@ -53,10 +55,11 @@ def compare(
     Work that is already in `out` is not repeated. Arguments that are not listed here are those of `train`.
 
     Args:
-        recipes, layers, vary: Every combination is a row. `vary` maps a setting to its values.
+        recipes, layers, vary: Every combination is a row. `vary` maps a setting to its values;
+            `layers` may be a map from the names to show.
         also: Each is a further row: the first row with these settings changed.
         seeds, seed: How many seeds, and the first.
-        minutes, epochs: A budget for the first run, whose number of steps all others then get.
+        minutes, epochs: The budget of a pilot run of the first row, whose number of steps all runs then get.
         shard: `(i, n)` does every n-th run, from the i-th.
 
     Returns:
@@ -81,21 +84,22 @@ def compare(
     if out.exists() and (entries := list(out.iterdir())) and marker not in entries:
         raise UserError(f"{out} is not empty and holds no comparison: choose another --out")
 
-    first, training = Cell(out, systems[0], seed, task, None), systems[0].config.training
+    training = systems[0].config.training
     steps = None if training.minutes or training.epochs else training.steps
     if steps is None and num_shards > 1:
         raise UserError("shards need a budget of --steps alone")
+    _try_out(systems, task)
     out.mkdir(parents=True, exist_ok=True)
     marker.touch()
     if steps is None:
-        _run([first], device)
-        steps = first.result()["steps"]
+        # Its learning rate follows another clock, so it cannot be one of the compared runs.
+        logger.info("a pilot run finds the number of steps that the budget allows")
+        pilot = Cell(out / "pilot", systems[0], seed, task, None)
+        _run([pilot], device)
+        steps = pilot.result()["steps"]
     grid = [
-        [
-            first if (row, s) == (0, seed) else Cell(out, system, s, task, steps)
-            for s in range(seed, seed + seeds)
-        ]
-        for row, system in enumerate(systems)
+        [Cell(out / system.folder / f"seed-{s}", system, s, task, steps) for s in range(seed, seed + seeds)]
+        for system in systems
     ]
     cells = [cell for row in grid for cell in row]
     _run(cells[shard_number - 1 :: num_shards], device)
@@ -110,17 +114,24 @@ def compare(
 def _read_task(data: Source, valid: Source | None, test: Source, protocol: str | None) -> Task:
     train_set, test_set = read_examples(data), read_examples(test)
     valid_set = None if valid is None else read_examples(valid)
-    groups = prepare([""] * len(test_set), test_set, protocol).groups  # Fails now if scoring would later.
+    check_limits([*train_set, *(valid_set or []), *test_set])
+    prepare([""] * len(test_set), test_set, protocol)  # Fails now if scoring would later.
     identity = {
         "data": {
             "train": fingerprint(train_set),
             "valid": fingerprint(valid_set or []),
-            "test": fingerprint(test_set),
+            "test": fingerprint(test_set, ignoring=()),
         },
-        "groups": sorted(groups),
         "protocol": protocol,
     }
     return Task(train_set, valid_set, test_set, protocol, identity)
+
+
+def _try_out(systems: Sequence[System], task: Task) -> None:
+    """A row that cannot be trained should not wait for its turn to fail."""
+    sample = Corpus.read(task.train, task.valid or task.train, systems[0].config).train[:4]
+    for system in systems:
+        build_and_try(system.config, SubwordTokenizer((), ()), system.plugins, sample)
 
 
 def _run(cells: Sequence[Cell], device: torch.device) -> None:

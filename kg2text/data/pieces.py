@@ -58,7 +58,7 @@ def mark_case(pieces: Sequence[str], names: Iterable[str]) -> list[str]:
     return marked
 
 
-def swap_initial(word: str) -> str:
+def _swap_initial(word: str) -> str:
     """Changes the case of the first letter, which may follow a space."""
     head = 2 if word.startswith(" ") else 1
     return word[:head].swapcase() + word[head:]
@@ -67,11 +67,11 @@ def swap_initial(word: str) -> str:
 def join_pieces(pieces: Iterable[str]) -> str:
     """The text of pieces, or of tokens cut from them."""
     text = "".join(_CASE if piece == CASE_MARK else piece for piece in pieces)
-    text = _MARKED.sub(lambda word: swap_initial(word[1]), text)
+    text = _MARKED.sub(lambda word: _swap_initial(word[1]), text)
     return text.replace(GLUE + " ", "").replace(GLUE, "").removeprefix(" ").replace(ESCAPED_GLUE, GLUE)
 
 
 def _fits(name: Sequence[str], pieces: Sequence[str]) -> bool:
     return len(name) == len(pieces) and all(
-        p in (n, swap_initial(n)) for n, p in zip(name, pieces, strict=True)
+        p in (n, _swap_initial(n)) for n, p in zip(name, pieces, strict=True)
     )

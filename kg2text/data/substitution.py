@@ -11,7 +11,7 @@ from random import Random
 import regex
 
 from kg2text.data.example import Example
-from kg2text.data.pieces import LETTER, UNSPACED, is_unspaced, swap_initial
+from kg2text.data.pieces import LETTER, UNSPACED, is_unspaced
 
 # Decimals stay as they are, since texts round them or leave them out; so do endings and units, as in "3rd".
 _WORD = regex.compile(rf"(?<![\d{LETTER}]){LETTER}+|(?<!\d\.?)\d+(?:,\d{{3}})*|{UNSPACED}+", regex.V1)
@@ -56,17 +56,17 @@ class Substitution:
         shares |= dict.fromkeys(_name_words(example), REPLACED_SHARE)
         # Another number would not fit the ending of "18th".
         used = set(_WORD.findall(text.lower())) - self.ordinary - set(_SUFFIXED_NUMBER.findall(text))
-        replacements = {word: word for word in shares}
-        taken = {word.lower() for word in shares}
+        replacements = {word.lower(): (word, word) for word in shares}
+        taken = set(replacements)
         for word, share in shares.items():
             mentioned = len(word) > 1 and word in text if is_unspaced(word) else word.lower() in used
-            used.discard(word.lower())  # One decision covers both of its spellings.
+            used.discard(word.lower())  # One decision covers all its spellings.
             if (
                 mentioned
                 and random.random() < share
                 and (new := self._draw(word, random)).lower() not in taken
             ):
-                replacements |= {swap_initial(word): swap_initial(new), word: new}
+                replacements[word.lower()] = (word, new)
                 taken.add(new.lower())
 
         def rewrite(text: str) -> str:
@@ -96,17 +96,23 @@ class Substitution:
         return first
 
 
-def _replace(run: str, replacements: dict[str, str]) -> str:
+def _replace(run: str, replacements: dict[str, tuple[str, str]]) -> str:
+    """`replacements` maps a word in lower case to its spelling in the input and its replacement."""
     if not is_unspaced(run):
-        return replacements.get(run, run)
+        old, new = replacements.get(run.lower(), (run, run))
+        return run if old == new else new if run == old else _in_case_of(run, new)
     # Without spaces a run is a whole clause. The longest name wins, even one that stays as it is.
     names = sorted((name for name in replacements if name in run), key=len, reverse=True)
     parts, start = [], 0
     while start < len(run):
         found = next((name for name in names if run.startswith(name, start)), run[start])
-        parts.append(replacements.get(found, found))
+        parts.append(replacements[found][1] if found in replacements else found)
         start += len(found)
     return "".join(parts)
+
+
+def _in_case_of(model: str, word: str) -> str:
+    return word.lower() if model.islower() else word.upper() if model.isupper() else word.title()
 
 
 def _words(labels: Iterable[str]) -> list[str]:

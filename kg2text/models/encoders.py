@@ -1,5 +1,6 @@
 """The encoders, and the memory that they leave for the decoder."""
 
+import copy
 from typing import NamedTuple
 
 import torch
@@ -81,9 +82,9 @@ class LabelledGraphEncoder(nn.Module):
             relations = _means(self.relation(embedding(graph.relation_tokens)), graph.relation_token_counts)
             # Each graph numbers its relations from 0. Row 0 is for edges that carry none.
             rows = 1 + graph.edge_relation_ids + cumsum(graph.num_relations)[graph.batch[graph.edge_index[0]]]
-            graph.edge_attr = F.embedding(
-                rows * (graph.edge_relation_ids >= 0), F.pad(relations, (0, 0, 1, 0))
-            )
+            words = F.embedding(rows * (graph.edge_relation_ids >= 0), F.pad(relations, (0, 0, 1, 0)))
+            graph = copy.copy(graph)
+            graph.edge_attr = words if graph.edge_attr is None else words + graph.edge_attr
         states = self.graph(_means(tokens, graph.token_counts), graph)
         return Reading(*_padded(states, graph), self.graph.pool(states, graph))
 

@@ -136,6 +136,7 @@ class Featurizer:
             edge_type=data.edge_type,
             node_type=data.node_type,
             relation_ids=data.relation_ids,
+            edge_attr=data.edge_attr,
             tokens=_longs(tokens).view(-1, 3),
             token_counts=_longs(counts),
         )

@@ -7,7 +7,7 @@ import torch
 from torch_geometric.data import Data
 from torch_geometric.transforms import BaseTransform, Compose
 
-from graphs import KnowledgeGraph, NodeType
+from graphs import EdgeType, KnowledgeGraph, NodeType
 from graphs.transforms import (
     GlobalNode,
     LeviTransform,
@@ -80,9 +80,16 @@ def _checked(data: Data) -> Data:
     counts = dict.fromkeys(("label", "node_type", "relation_ids"), data.num_nodes) | {
         "edge_type": data.num_edges
     }
-    if "edge_relation_ids" in data:
-        counts["edge_relation_ids"] = data.num_edges
+    counts |= {name: data.num_edges for name in ("edge_relation_ids", "edge_attr") if name in data}
+    if unread := set(data.keys()) - {*counts, "num_nodes", "edge_index", "relation_label"}:
+        raise UserError(
+            f"the transform added {', '.join(sorted(unread))}, which the model would not read: "
+            "it reads labels, node and edge types, edges and edge_attr"
+        )
     for name, count in counts.items():
         if (found := len(data[name]) if name in data else 0) != count:
             raise UserError(f"the transform left {found} values in {name}, where the graph needs {count}")
+    for name, roles in (("node_type", NodeType), ("edge_type", EdgeType)):
+        if strays := set(data[name].tolist()) - set(roles):
+            raise UserError(f"the transform left {min(strays)} in {name}, which is no {roles.__name__}")
     return data

@@ -2,12 +2,13 @@
 
 import hashlib
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
 from kg2text.config import Config, updated
 from kg2text.data.example import Example
+from kg2text.data.limits import check_limits
 from kg2text.data.readers import Source, read_examples
 from kg2text.data.tokenizer import Tokenizer
 from kg2text.errors import UserError
@@ -71,6 +72,7 @@ def _with_texts(source: Source, purpose: str) -> list[Example]:
         raise UserError(
             f"{len(lacking)} {purpose} examples have no 'text'; the first has the id {lacking[0]}"
         )
+    check_limits(examples)
     return examples
 
 
@@ -78,8 +80,8 @@ def _input_of(example: Example) -> tuple[frozenset[Any], ...]:
     return frozenset(example.keywords), frozenset(example.triples), frozenset(example.names)
 
 
-def fingerprint(examples: Sequence[Example]) -> dict[str, Any]:
+def fingerprint(examples: Sequence[Example], ignoring: Iterable[str] = ("id", "group")) -> dict[str, Any]:
     digest = hashlib.sha256()
     for example in examples:
-        digest.update(example.model_dump_json(exclude={"id", "group"}).encode())
+        digest.update(example.model_dump_json(exclude=set(ignoring)).encode())
     return {"examples": len(examples), "sha256": digest.hexdigest()}

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from accelerate import Accelerator
 
-from graphs.nn import LAYERS, Layer, LayerError
+from graphs.nn import LAYERS, Layer
 from graphs.ops import scatter_backend
 from kg2text.config import BUDGET, Config, changes_between, flatten
 from kg2text.data.readers import Source
@@ -23,6 +23,7 @@ from kg2text.recipes import apply_settings, load_recipe
 from kg2text.run_folder import RunFolder
 from kg2text.training.corpus import Corpus
 from kg2text.training.trainer import Trainer
+from kg2text.training.trial import build_and_try
 
 logger = logging.getLogger(__name__)
 
@@ -96,13 +97,8 @@ def train(
     if stored is not None:
         _check_same_run(folder, stored, config, corpus)
     torch.manual_seed(config.training.seed)
-    # A layer or transform that does not fit fails here, before there is a run to clean up.
-    try:
-        model = CopyModel(config, tokenizer, plugins)
-        model.encode(corpus.train[0])
-        facts = _describe(model, config, corpus, device)
-    except LayerError as error:
-        raise UserError(str(error)) from error
+    model = build_and_try(config, tokenizer, plugins, corpus.train)
+    facts = _describe(model, config, corpus, device)
 
     with folder.locked():
         folder.check_writable(resume)
@@ -150,5 +146,7 @@ def _check_same_run(folder: RunFolder, stored: Config, config: Config, corpus: C
             differences.append(
                 f"the {part} data differs ({old['examples']} examples, now {fingerprint['examples']})"
             )
+    if config.training.steps and (done := folder.read_checkpoint()[1]["step"]) > config.training.steps:
+        differences.append(f"it has already taken {done} steps")
     if differences:
         raise UserError(f"cannot resume {folder.path}: {'; '.join(differences)}")

@@ -48,7 +48,7 @@ def test_n_best_seeds_and_truncation(run):
     generator = kg2text.load(run)
     (prediction,) = generator.generate(INPUTS[1:2], n_best=3)
     assert prediction.candidates[0].text == prediction.text
-    assert len(set(prediction.candidates)) == 3
+    assert len({candidate.text for candidate in prediction.candidates}) == 3
     assert len({generator.generate(INPUTS[:1], top_k=50, seed=seed)[0].text for seed in range(4)}) > 1
     assert generator.generate(INPUTS[1:2], max_length=1, beam_size=1)[0].truncated
     assert generator.generate([]) == []
@@ -99,5 +99,36 @@ def test_own_layer_and_transform_load_when_passed_again(tmp_path, task, tiny):
     assert loaded.generate(INPUTS) == trained.generate(INPUTS)
     encoded = loaded.model.encode(kg2text.Example(**INPUTS[1]))
     assert encoded.decode(encoded.labels[0]) == "MOSA"
-    with pytest.raises(UserError, match="do not fit"):
+    assert (
+        kg2text.load(tmp_path, layer="torch_geometric.nn:GraphConv", transform=shout).config == loaded.config
+    )
+    with pytest.raises(UserError, match=r"GraphConv, not .*SAGEConv"):
         kg2text.load(tmp_path, layer="torch_geometric.nn:SAGEConv", transform=shout)
+    with pytest.raises(UserError, match="shout, not"):
+        kg2text.load(tmp_path, layer=GraphConv, transform=lambda data: data)
+
+
+def test_a_lazy_layer_trains_and_loads(tmp_path, task, tiny):
+    def lazy(channels):
+        return GraphConv(-1, channels)
+
+    trained = kg2text.train(task(30, seed=0), tmp_path, settings=tiny, layer=lazy, steps=2)
+    assert kg2text.load(tmp_path, layer=lazy).generate(INPUTS) == trained.generate(INPUTS)
+
+
+def test_weights_that_do_not_fit_are_refused(copied):
+    config = copied / "config.yaml"
+    config.write_text(config.read_text().replace("encoder_layers: 1", "encoder_layers: 2"))
+    with pytest.raises(UserError, match="do not fit"):
+        kg2text.load(copied)
+
+
+def test_a_beam_overrules_a_run_that_samples(run, copied):
+    config = copied / "config.yaml"
+    config.write_text(config.read_text().replace("top_k: null", "top_k: 50"))
+    assert kg2text.load(copied).generate(INPUTS, beam_size=4) == kg2text.load(run).generate(INPUTS)
+
+
+def test_an_oversized_input_is_named(run):
+    with pytest.raises(UserError, match="example big has 1,001 characters in one name"):
+        kg2text.load(run).generate([{"id": "big", "entities": ["阿" * 1001]}])

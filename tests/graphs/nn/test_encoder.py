@@ -22,6 +22,8 @@ X = torch.randn(DATA.num_nodes, 8, generator=torch.Generator().manual_seed(0))
         (pyg.GATv2Conv, ["edge_index", "edge_attr"]),
         (pyg.ResGatedGraphConv, ["edge_index", "edge_attr"]),
         (pyg.RGATConv, ["edge_index", "edge_type", "edge_attr"]),
+        (pyg.CGConv, ["edge_index"]),
+        (pyg.GeneralConv, ["edge_index"]),
         (pyg.FiLMConv, ["edge_index", "edge_type"]),
         (pyg.GENConv, ["edge_index", "edge_attr"]),
         (partial(pyg.GATConv, heads=2, concat=False), ["edge_index", "edge_attr"]),

@@ -1,7 +1,9 @@
 import csv
 import json
+from functools import partial
 
 import pytest
+from torch_geometric.nn import SAGEConv
 
 import kg2text
 from kg2text import UserError
@@ -43,7 +45,7 @@ def test_rows_are_the_combinations_then_the_extras():
     assert (last.model.layer, last.model.heads, last.graph.levi) == ("gcn", 2, False)
 
 
-def test_shards_share_the_grid_and_nothing_is_done_twice(compare, tmp_path):
+def test_shards_share_the_grid_and_nothing_is_done_twice(compare, tmp_path, task):
     grid = {"layers": ["gcn"], "also": [{"training.checkpoint_seconds": 99}], "steps": 25}
     assert compare(**grid, shard=(2, 2)) is None
     half = written(tmp_path)
@@ -62,12 +64,20 @@ def test_shards_share_the_grid_and_nothing_is_done_twice(compare, tmp_path):
     with pytest.raises(UserError, match=r"training\.steps was 25 and is now 4"):
         compare(**grid | {"steps": 4})
     with pytest.raises(UserError, match=r"data\.test"):
-        compare(**grid, test=[{"keywords": ["a"], "text": "a"}])
+        compare(**grid, test=[example | {"group": "moved"} for example in task(6, seed=1)])
 
 
-def test_every_run_gets_the_steps_of_the_first(compare, tmp_path):
-    compare(vary={"training.batch_size": [10, 3]}, seeds=1, steps=None, epochs=1)
-    assert [json.loads(path.read_text())["steps"] for path in written(tmp_path)] == [3, 3]
+def test_every_run_gets_the_pilots_steps_and_the_same_schedule(compare, tmp_path):
+    vary = {"training.batch_size": [10, 3], "training.checkpoint_seconds": [60, 99]}
+    compare(vary=vary, seeds=1, steps=None, epochs=1)
+    assert [json.loads(path.read_text())["steps"] for path in written(tmp_path)] == [3] * 4
+    assert len({path.read_bytes() for path in tmp_path.glob("*/*/run/model.safetensors")}) == 2
+
+
+def test_results_of_other_code_are_not_reused(compare):
+    assert compare(layers={"mine": partial(SAGEConv, aggr="max")}, seeds=1)["rows"][0]["system"] == "mine"
+    with pytest.raises(UserError, match=r"code\.layer was"):
+        compare(layers={"mine": partial(SAGEConv, aggr="sum")}, seeds=1)
 
 
 @pytest.mark.parametrize(
@@ -75,6 +85,7 @@ def test_every_run_gets_the_steps_of_the_first(compare, tmp_path):
     [
         ({"layers": ["gcn", "gnc"]}, "unknown layer"),
         ({"layers": ["gcn", "gcn"]}, "two rows"),
+        ({"layers": ["gcn", "torch_geometric.nn:GINConv"]}, "trial batch"),
         ({"vary": {"model.chanels": [8]}}, "did you mean"),
         ({"vary": {"training.steps": [8, 9]}}, "cannot be varied"),
         ({"test": [{"keywords": ["a"]}]}, "no reference"),

@@ -38,10 +38,10 @@ def test_input_and_text_change_together():
         assert len(set(part)) > 3
 
 
-def test_a_capital_at_the_start_of_a_sentence_follows_the_name():
-    found = variants(Example(entities=["statin"], text="Statin is statin."))
+def test_every_spelling_of_a_name_is_replaced():
+    found = variants(Example(entities=["statin"], text="Statin is statin or STATIN."))
     for (name,), (text,) in ((variant.names, variant.text) for variant in found):
-        assert text == f"{name.capitalize()} is {name}."
+        assert text == f"{name.title()} is {name} or {name.upper()}."
     assert len({variant.text for variant in found}) > 5
 
 

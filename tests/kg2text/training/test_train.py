@@ -95,6 +95,7 @@ def test_seeds_differ(tmp_path, task, tiny):
     [
         ({}, "already holds a run"),
         ({"resume": True, "seed": 1}, "training.seed was 0 and is now 1"),
+        ({"resume": True, "steps": 5}, "already taken 40 steps"),
         ({"resume": True, "recipe": "medwriter"}, "tokenizer.kind was 'subword'"),
         ({"resume": True, "valid": [{"entities": ["a"], "text": "a"}]}, "the valid data differs"),
     ],
@@ -170,12 +171,31 @@ def test_divergence_leaves_the_saved_weights(tmp_path, task, tiny):
         ({"layer": "no_such_module:Conv"}, "cannot import"),
         ({"layer": GATConv, "settings": {"model.layer_options.heads": 2}}, "output width"),
         ({"transform": lambda data: None}, "not a Data"),
+        ({"transform": "torch_geometric.transforms:ToUndirected"}, "which is no EdgeType"),
+        ({"transform": "torch_geometric.transforms:Constant"}, "added x, which the model would not read"),
+        ({"transform": "torch_geometric.transforms:KNNGraph"}, "trial batch failed"),
+        ({"transform": "torch_geometric.transforms:AddRandomWalkPE"}, "without arguments"),
+        ({"layer": "torch_geometric.nn:GINConv"}, "trial batch failed with the layer"),
+        ({"layer": "gcn", "settings": {"model.layer_options.cached": True}}, "one graph for every batch"),
+        ({"settings": {"model.layer_options.heads": 0}}, "cannot build the layer"),
+        ({"settings": {"model.layer_options.heads": object()}}, "model.layer_options"),
+        ({"data": [{"keywords": ["a"] * 1001, "text": "a"}]}, "the limit is 1,000"),
     ],
 )
 def test_a_mistake_leaves_no_folder(tmp_path, task, changes, message):
     with pytest.raises(UserError, match=message):
         kg2text.train(**{"data": task(5, seed=0), "out": tmp_path / "run", "steps": 1} | changes)
     assert not (tmp_path / "run").exists()
+
+
+def test_a_transforms_edge_features_reach_the_layer(tmp_path, task, tiny):
+    def marked(data):
+        data.edge_attr = torch.eye(data.num_edges, 16) * 9
+        return data
+
+    for name, transform in (("plain", None), ("marked", marked)):
+        kg2text.train(task(30, seed=0), tmp_path / name, settings=tiny, transform=transform, steps=1)
+    assert log(tmp_path / "plain", "valid")[0]["loss"] != log(tmp_path / "marked", "valid")[0]["loss"]
 
 
 def test_tensorboard_gets_the_losses(tmp_path, task, tiny):

@@ -1,0 +1,23 @@
+"""The largest example that a model takes. Attention grows with the square of each of these."""
+
+from collections.abc import Iterable
+
+from kg2text.data.example import Example
+from kg2text.errors import UserError
+
+MOST_FACTS = 1000
+LONGEST_LABEL = 1000
+LONGEST_TEXT = 20_000
+
+
+def check_limits(examples: Iterable[Example]) -> None:
+    for example in examples:
+        labels = (*example.keywords, *example.names, *(relation for _, relation, _ in example.triples))
+        facts = len(example.triples) + len(example.entities) + len(example.keywords)
+        for what, size, limit in (
+            ("triples, lone entities and keywords", facts, MOST_FACTS),
+            ("characters in one name or relation", max(map(len, labels)), LONGEST_LABEL),
+            ("characters in one text", max(map(len, example.text), default=0), LONGEST_TEXT),
+        ):
+            if size > limit:
+                raise UserError(f"example {example.id} has {size:,} {what}, and the limit is {limit:,}")

@@ -1,0 +1,43 @@
+"""Trying a model out, so that a layer or transform that does not fit fails before there is a run."""
+
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from graphs.nn import LayerError
+from kg2text.config import Config
+from kg2text.data.example import Example
+from kg2text.data.tokenizer import Tokenizer
+from kg2text.errors import UserError
+from kg2text.models import CopyModel
+from kg2text.plugins import Plugins
+
+
+def build_and_try(
+    config: Config, tokenizer: Tokenizer, plugins: Plugins, examples: Sequence[Example]
+) -> CopyModel:
+    """The model, after a batch has gone through it. That also gives lazy parameters their shapes."""
+    with _blaming_plugins(config):
+        model = CopyModel(config, tokenizer, plugins)
+        terms = model(model.collate([model.encode(example) for example in examples[:4]]))
+        terms["nll"].total.backward()
+        model.zero_grad()
+        model.used_edge_inputs()
+    return model
+
+
+@contextmanager
+def _blaming_plugins(config: Config) -> Iterator[None]:
+    try:
+        yield
+    except (UserError, LayerError) as error:
+        raise UserError(str(error)) from error
+    except Exception as error:  # The user's code can fail in any way.
+        suspects = f"the layer {config.model.layer}"
+        suspects += f" and the transform {config.graph.transform}" if config.graph.transform else ""
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = f"{Path(frame.filename).name}, line {frame.lineno}"
+        raise UserError(
+            f"a trial batch failed with {suspects}: {type(error).__name__} in {place}: {error}"
+        ) from error

@@ -1,0 +1,58 @@
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import yaml
+
+from kg2text.config import Config, flatten
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def code_blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+def test_every_setting_is_documented_with_its_default():
+    documented = {}
+    for page in DOCS.glob("*.md"):
+        for keys, default in re.findall(r"^\| (`\w+\.\w+`.*?) \| `(.*?)` \|", page.read_text("utf-8"), re.M):
+            documented |= dict.fromkeys(re.findall(r"`(.*?)`", keys), yaml.safe_load(default))
+    # The transform is given by an option of its own.
+    assert documented | {"graph.transform": None} == dict(flatten(Config().model_dump()))
+
+
+def test_the_graph_example_runs():
+    (code,) = code_blocks("graphs.md", "python")
+    names = {}
+    exec(code, names)
+    assert names["states"].shape == (12, 256)
+
+
+def test_the_tutorial_takes_its_layer_to_a_table(cli, tmp_path, task, tiny, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delitem(sys.modules, "gated", raising=False)
+    (layer,) = code_blocks("tutorial.md", "python")
+    Path("gated.py").write_text(layer)
+    for seed, name in enumerate(["train/a.xml", "dev/a.xml", "test/testdata_with_lex.xml"]):
+        entries = "".join(
+            f"<entry category='Airport'><modifiedtripleset><mtriple>{' | '.join(example['triples'][0])}"
+            f"</mtriple></modifiedtripleset><lex>{example['text']}</lex></entry>"
+            for example in task(4, seed)
+        )
+        path = Path("webnlg", name)
+        path.parent.mkdir(parents=True)
+        path.write_text(f"<benchmark><entries>{entries}</entries></benchmark>")
+
+    # The commands as printed; later options win, and shrink the work.
+    small = [f"--set={key}={value}" for key, value in (tiny | {"search.max_length": 4}).items()] + [
+        "--steps=2"
+    ]
+    script = "".join(code_blocks("tutorial.md", "sh")).replace("\\\n", "")
+    train, generate, compare = (shlex.split(line)[1:] for line in script.splitlines())
+    assert "the layer gated:GatedConv uses edge_index, edge_type\n" in cli(*train, *small).stderr
+    assert '"text": ' in cli(*generate).stdout
+    table = cli(*compare, *small).stdout
+    assert re.search(r"^\| GatedConv \| \d+\.\d ± \d+\.\d \|", table, re.M)
+    assert table.count("\n") == 2 + 8 + 2
