@@ -1,0 +1,45 @@
+"""Trains a recipe on WebNLG 2017 for a number of minutes, and scores it on the dev and test sets."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import typer
+
+import kg2text
+from benchmarks.record import record
+
+TEST = "test/testdata_with_lex.xml"
+
+
+def main(webnlg: Path, recipe: str = "default", minutes: int = 20, out: Path = Path("runs")) -> None:
+    """WEBNLG is the folder with train/, dev/ and test/."""
+    name = f"webnlg-{recipe}-{minutes}min"
+    run = out / name
+    options = ["--valid", webnlg / "dev", "--recipe", recipe, "--minutes", minutes, "--out", run]
+    seconds = {"train": _timed("train", webnlg / "train", *options)}
+    scores = {}
+    for part, data in (("dev", webnlg / "dev"), ("test", webnlg / TEST)):
+        texts = out / f"{name}-{part}.jsonl"
+        seconds[f"generate {part}"] = _timed("generate", run, data, "--out", texts)
+        for protocol in ("webnlg2017", "webnlg2017-unicode"):
+            groups = kg2text.evaluate(texts, data, protocol)["scores"]
+            scores[f"{part} {protocol}"] = {group: groups[group]["bleu"] for group in groups}
+
+    last = json.loads((run / "log.jsonl").read_text(encoding="utf-8").splitlines()[-1])
+    parameters = json.loads((run / "run.json").read_bytes())["parameters"]
+    facts = {"parameters": parameters, "steps": last["step"], "epochs": last["epoch"]}
+    record(name, {**facts, "seconds": seconds, "bleu": scores})
+
+
+def _timed(*arguments: object) -> float:
+    """Runs a whole command, as a user would."""
+    began = time.monotonic()
+    subprocess.run([sys.executable, "-m", "kg2text", *map(str, arguments)], check=True)
+    return round(time.monotonic() - began, 1)
+
+
+if __name__ == "__main__":
+    typer.run(main)
