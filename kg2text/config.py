@@ -81,13 +81,13 @@ class TrainingConfig(Section):
     batch_size: PositiveInt | None = 64
     batch_tokens: PositiveInt | None = 2400
     optimizer: Literal["adamw", "muon", "sgd"] = "muon"
-    learning_rate: PositiveFloat = 5e-3
+    learning_rate: PositiveFloat = 7e-3
     weight_decay: NonNegativeFloat = 0.05
     schedule: Literal["linear", "constant"] = "linear"
     warmup: Rate = 0.05
     clip_norm: PositiveFloat = 1.0
     substitution: Share = 0.6
-    relation_substitution: Share = 0.3
+    relation_substitution: Share = 0.5
     unknown_words: Share = 0.05
     valid_share: Annotated[float, Field(gt=0, lt=1)] = 0.05
     validations: PositiveInt = 6

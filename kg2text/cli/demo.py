@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option, echo
 
 from kg2text.cli.evaluate import print_scores
+from kg2text.cli.memory import reuse_freed_memory
 from kg2text.cli.terminal import say
 
 # A small vocabulary cuts the training drugs into pieces, as it will the unseen ones.
@@ -14,10 +15,9 @@ SETTINGS = {
     "tokenizer.vocab_size": 600,
     "model.channels": 96,
     "model.hidden_channels": 256,
-    "training.learning_rate": 3e-3,
     "training.batch_size": 32,
     "training.validations": 3,
-    "training.steps": 600,
+    "training.steps": 400,
 }
 SHOWN = 10
 
@@ -32,6 +32,7 @@ def demo(
     from kg2text.evaluation import evaluate
     from kg2text.training import train
 
+    reuse_freed_memory()
     corpus = demo_corpus()
     with TemporaryDirectory() as scratch:
         generator = train(corpus.train, out or scratch, valid=corpus.valid, settings=SETTINGS, resume=True)

@@ -2,7 +2,7 @@
 graph:
   nodes: entity
 model:
-  channels: 256
+  channels: 192
   hidden_channels: 512
   encoder_layers: 3
   layer: attention
