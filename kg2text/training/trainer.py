@@ -58,7 +58,7 @@ class Trainer:
         self.log = TrainingLog(folder.log, self.progress.log_bytes, accelerator)
         self._clock_zero = started - self.progress.seconds
         self._validation_seconds: float | None = None
-        self._step_seconds = 0.0
+        self._step_seconds = self._longest_wait = 0.0
         self._recent = MeanLoss()
 
     def run(self) -> None:
@@ -87,7 +87,12 @@ class Trainer:
 
     def _stream(self) -> Iterator[list[Encoded]]:
         for epoch in count(self.progress.epoch):
-            yield from self.batches.epoch(epoch, self.progress.texts_in_epoch)
+            asked = time.monotonic()
+            for batch in self.batches.epoch(epoch, self.progress.texts_in_epoch):
+                # Some batches wait for a whole pool to be encoded, which the time budget must allow for.
+                self._longest_wait = max(self._longest_wait, time.monotonic() - asked)
+                yield batch
+                asked = time.monotonic()
 
     def _train_step(self, batch: list[Encoded], rate: float) -> float:
         progress, began = self.progress, time.monotonic()
@@ -149,7 +154,7 @@ class Trainer:
         self.progress.seconds = time.monotonic() - self._clock_zero
         # Until one has been timed, take validation to cost a third of as many training steps.
         validation = self._validation_seconds or self._step_seconds * len(self.valid_batches) / 3
-        reserve = 1.2 * validation + self._step_seconds + CLOSING_SECONDS
+        reserve = 1.2 * validation + self._longest_wait + self._step_seconds + CLOSING_SECONDS
         return self.progress.spent(self.config, len(self.batches), reserve)
 
     def _out_of_patience(self) -> bool:
