@@ -14,7 +14,7 @@ from benchmarks.record import record
 from kg2text.cli.memory import reuse_freed_memory
 
 HELD_OUT = ("SportsTeam", "WrittenWork")
-STEPS = 500
+STEPS = 400
 ALTERNATIVES = (
     {"model.decoder": "gru"},
     {"training.optimizer": "adamw", "training.learning_rate": 3e-3},

@@ -11,7 +11,7 @@ from benchmarks.webnlg import TEST
 from kg2text.cli.memory import reuse_freed_memory
 
 LAYERS = ("edge-attention", "attention", "gatv2", "gcn", "sage", "none")
-STEPS = 400
+STEPS = 300
 
 
 def main(webnlg: Path, out: Path = Path("runs/layers"), shard: tuple[int, int] = (1, 1)) -> None:

@@ -21,6 +21,7 @@ def record(name: str, result: dict[str, Any]) -> None:
         "torch": version("torch"),
         "torch-geometric": version("torch-geometric"),
     }
+    RESULTS.mkdir(exist_ok=True)
     path = RESULTS / f"{name}.json"
     path.write_text(json.dumps({"machine": machine, **result}, indent=1) + "\n", encoding="utf-8")
     print(f"wrote {path}")

@@ -89,13 +89,14 @@ def _pass_again(kind: str, name: str) -> str:
 
 def _import(name: str) -> Any:
     # A console script, unlike `python -m`, does not look in the working directory.
-    sys.path.append(folder := str(Path.cwd()))
+    search_path = sys.path
+    sys.path = [*search_path, str(Path.cwd())]
     try:
         found = pkgutil.resolve_name(name)
     except (ImportError, AttributeError, ValueError, SyntaxError) as error:
         raise UserError(f"cannot import {name}: {error}") from error
     finally:
-        sys.path.remove(folder)
+        sys.path = search_path
     if not callable(found):
         raise UserError(f"{name} is neither a class nor a function: write it as my_module:MyClass")
     return found

@@ -23,7 +23,7 @@ from kg2text.errors import UserError
 from kg2text.evaluation.scores import prepare
 from kg2text.files import write_text
 from kg2text.plugins import Transform
-from kg2text.training.corpus import Corpus, fingerprint
+from kg2text.training.corpus import fingerprint, with_texts
 from kg2text.training.trial import build_and_try
 
 logger = logging.getLogger(__name__)
@@ -69,15 +69,11 @@ def compare(
     if seeds < 1 or not 1 <= shard_number <= num_shards:
         raise UserError("seeds must be at least 1, and a shard I/N needs 1 <= I <= N")
     budget = {"training.minutes": minutes, "training.steps": steps, "training.epochs": epochs}
-    settings = dict(flatten(settings or {})) | {
-        key: value for key, value in budget.items() if value is not None
-    }
+    given = {key: value for key, value in budget.items() if value is not None}
+    settings = dict(flatten(settings or {})) | given
     systems = build_systems(recipes, layers, vary or {}, also, settings, transform)
-    if any(
-        key in budget or key == "training.seed"
-        for changes in (vary or {}, *also)
-        for key, _ in flatten(changes)
-    ):
+    varied = {key for changes in (vary or {}, *also) for key, _ in flatten(changes)}
+    if varied & {*budget, "training.seed"}:
         raise UserError("the budget and the seeds are the same for every row, so they cannot be varied")
     task = _read_task(data, valid, test, protocol)
     marker = out / ".comparison"
@@ -114,7 +110,7 @@ def compare(
 def _read_task(data: Source, valid: Source | None, test: Source, protocol: str | None) -> Task:
     train_set, test_set = read_examples(data), read_examples(test)
     valid_set = None if valid is None else read_examples(valid)
-    check_limits([*train_set, *(valid_set or []), *test_set])
+    check_limits(test_set)
     prepare([""] * len(test_set), test_set, protocol)  # Fails now if scoring would later.
     identity = {
         "data": {
@@ -129,9 +125,9 @@ def _read_task(data: Source, valid: Source | None, test: Source, protocol: str |
 
 def _try_out(systems: Sequence[System], task: Task) -> None:
     """A row that cannot be trained should not wait for its turn to fail."""
-    sample = Corpus.read(task.train, task.valid or task.train, systems[0].config).train[:4]
+    examples = with_texts(task.train, "training")
     for system in systems:
-        build_and_try(system.config, SubwordTokenizer((), ()), system.plugins, sample)
+        build_and_try(system.config, SubwordTokenizer((), ()), system.plugins, examples)
 
 
 def _run(cells: Sequence[Cell], device: torch.device) -> None:

@@ -25,9 +25,9 @@ class Corpus(NamedTuple):
 
     @classmethod
     def read(cls, data: Source, valid: Source | None, config: Config) -> "Corpus":
-        examples = _with_texts(data, "training")
+        examples = with_texts(data, "training")
         if valid is not None:
-            return cls(examples, _with_texts(valid, "validation"))
+            return cls(examples, with_texts(valid, "validation"))
         # Examples with the same input stay together, or validation would reward remembering.
         inputs = list(dict.fromkeys(map(_input_of, examples)))
         if len(inputs) < FEWEST_TO_SPLIT:
@@ -64,7 +64,7 @@ class Corpus(NamedTuple):
         return updated(config, settings)
 
 
-def _with_texts(source: Source, purpose: str) -> list[Example]:
+def with_texts(source: Source, purpose: str) -> list[Example]:
     examples = read_examples(source)
     if not examples:
         raise UserError(f"the {purpose} data holds no examples")

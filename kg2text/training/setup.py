@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from accelerate import Accelerator
 
-from graphs.nn import LAYERS, Layer
+from graphs.nn import Layer
 from graphs.ops import scatter_backend
 from kg2text.config import BUDGET, Config, changes_between, flatten
 from kg2text.data.readers import Source
@@ -75,15 +75,7 @@ def train(
         key: value for key, value in shorthands.items() if value is not None
     }
     stored = folder.read_config() if folder.has_started() else None
-    asked = Config() if stored and recipe is None else load_recipe(recipe or "default")
-    config = apply_settings(stored if stored and recipe is None else asked, changes)
-    # Code is imported only if the caller named it, never because a stored config does.
-    asked = apply_settings(
-        asked, {key: changes[key] for key in ("model.layer", "graph.transform") if key in changes}
-    )
-    if layer is None and asked.model.layer not in LAYERS:
-        layer = asked.model.layer
-    plugins = Plugins.of(config, layer, asked.graph.transform if transform is None else transform)
+    config, plugins = _resolve(stored, recipe, changes, layer, transform)
     accelerator = _accelerator(config, folder)
 
     corpus = Corpus.read(data, valid, config)
@@ -110,6 +102,24 @@ def train(
             accelerator.end_training()
         folder.read_weights(model)
     return Generator(model, config)
+
+
+def _resolve(
+    stored: Config | None,
+    recipe: str | Path | None,
+    changes: dict[str, Any],
+    layer: Layer | None,
+    transform: Transform | str | None,
+) -> tuple[Config, Plugins]:
+    """Code is imported only if the caller named it, never because a stored config does."""
+    if stored is not None and recipe is None:
+        config, named = apply_settings(stored, changes), changes
+    else:
+        config = apply_settings(load_recipe(recipe or "default"), changes)
+        named = dict(flatten(config.model_dump()))
+    layer = named.get("model.layer") if layer is None else layer
+    transform = named.get("graph.transform") if transform is None else transform
+    return config, Plugins.of(config, layer, transform)
 
 
 def _accelerator(config: Config, folder: RunFolder) -> Accelerator:
