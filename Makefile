@@ -21,5 +21,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[chinese,plot,tensorboard,dev]"
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[chinese,linking,pubmed,plot,tensorboard,benchmarks,dev]"
 	touch $@

@@ -27,8 +27,12 @@ dependencies:
   - typer>=0.16
   - unidecode>=1.3
   # Optional features
+  - biopython>=1.84
+  - gensim>=4.3.3
   - jieba>=0.42
   - matplotlib-base
+  - pot>=0.9
+  - rapidfuzz>=3.9
   - tensorboard
   # Tests
   - hypothesis
