@@ -5,7 +5,23 @@ Shapes, here and in `kg2text`:
     B examples (or hypotheses), S source tokens, T target tokens, V vocabulary size.
 """
 
-from graphs.knowledge_graph import KnowledgeGraph, Triple
-from graphs.transforms import EdgeType, LeviTransform, NodeType
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from graphs.knowledge_graph import KnowledgeGraph, Triple
+    from graphs.transforms import EdgeType, LeviTransform, NodeType
 
 __all__ = ["EdgeType", "KnowledgeGraph", "LeviTransform", "NodeType", "Triple"]
+
+
+def __getattr__(name: str) -> Any:
+    # Resolved on first use, so that `graphs.io` and `graphs.linking` start without torch.
+    if name not in __all__:
+        raise AttributeError(f"module 'graphs' has no attribute {name!r}")
+    home = "knowledge_graph" if name in ("KnowledgeGraph", "Triple") else "transforms"
+    return getattr(importlib.import_module(f"graphs.{home}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
