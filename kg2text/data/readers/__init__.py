@@ -3,39 +3,40 @@
 import logging
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from kg2text.data.example import Example
-from kg2text.data.readers.jsonl import read_jsonl
-from kg2text.data.readers.record import Record, to_examples
-from kg2text.data.readers.webnlg import read_webnlg
+from kg2text.data.readers.collector import Collector
+from kg2text.data.readers.formats import FORMATS, READERS, in_own_layout, read_file
+from kg2text.data.readers.record import NotACorpus, Options, Record
+from kg2text.data.readers.streams import format_suffix
 from kg2text.errors import UserError
 
-__all__ = ["Source", "read_examples"]
+__all__ = ["READERS", "Source", "read_examples"]
 
 logger = logging.getLogger(__name__)
 
 Source: TypeAlias = str | os.PathLike[str] | Iterable[Mapping[str, Any] | Example]
-Reader: TypeAlias = Callable[[Path, str | None], Iterable[Record]]
-
-# To add a format, write a function from a path and an encoding to records, and list its suffix here.
-READERS: dict[str, Reader] = {
-    ".jsonl": read_jsonl,
-    ".ndjson": read_jsonl,
-    ".json": read_jsonl,
-    ".xml": read_webnlg,
-}
-_FORMATS = f"kg2text reads JSON Lines and WebNLG XML ({', '.join(READERS)})"
 
 
-def read_examples(source: Source, encoding: str | None = None) -> list[Example]:
-    """Reads and checks a corpus.
+def read_examples(
+    source: Source,
+    encoding: str | None = None,
+    *,
+    text_column: str | None = None,
+    keyword_columns: Sequence[str] = (),
+    keyword_separator: str | None = None,
+) -> list[Example]:
+    """Reads and checks a corpus. Files are streamed, so only the examples stay in memory.
 
     Args:
         source: A file, a folder (read with its subfolders, in sorted order), or dicts and Examples.
         encoding: Of text files; UTF-8 by default. XML follows its own declaration.
+        text_column: Of a table of documents, if it has none of the usual names.
+        keyword_columns: Likewise.
+        keyword_separator: What parts the keywords in a cell, if not a semicolon, a bar or a line break.
 
     Returns:
         The examples in order. One without an id gets its position in the whole source, from 1.
@@ -44,47 +45,48 @@ def read_examples(source: Source, encoding: str | None = None) -> list[Example]:
         UserError: A record is bad, an id is repeated, or a file or folder holds no example.
     """
     if isinstance(source, str | os.PathLike):
-        return _read_path(Path(source), encoding)
+        columns = [keyword_columns] if isinstance(keyword_columns, str) else keyword_columns
+        return _read_path(Path(source), Options(encoding, text_column, columns, keyword_separator))
     if isinstance(source, Mapping | Example) or not isinstance(source, Iterable):
         raise UserError(f"expected a path or a list of examples, got one {type(source).__name__}")
-    records = [Record(f"example {number}", fields) for number, fields in enumerate(source, 1)]
-    return _with_ids(to_examples(records, "examples"), [record.place for record in records])
+    collector = Collector()
+    records = (Record(f"example {number}", fields) for number, fields in enumerate(source, 1))
+    collector.add(in_own_layout(records), "examples")
+    return collector.finish("examples")
 
 
-def _read_path(path: Path, encoding: str | None) -> list[Example]:
+def _read_path(path: Path, options: Options) -> list[Example]:
     if not path.exists():
         raise UserError(f"{path}: no such file or folder")
-    examples: list[Example] = []
-    places: list[str] = []
-    webnlg_files: dict[Path, list[Example]] = {}
-    for file in _corpus_files(path) if path.is_dir() else [path]:
-        reader = _reader_for(file)
-        records = list(reader(file, encoding))
-        found = to_examples(records, str(file))
-        examples += found
-        places += [record.place for record in records]
-        if reader is read_webnlg:
-            webnlg_files[file] = found
-    if not examples:
-        raise UserError(f"{path}: holds no examples; {_FORMATS}")
-    _refuse_overlap(webnlg_files)
-    return _with_ids(examples, places)
+    collector = Collector()
+    if path.is_dir():
+        _read_folder(path, options, collector)
+    else:
+        collector.add(read_file(path, options), str(path))
+    if not (examples := collector.finish(str(path))):
+        raise UserError(f"{path}: holds no examples; {FORMATS}")
+    return examples
 
 
-def _reader_for(file: Path) -> Reader:
-    suffix = file.suffix.lower() or ".jsonl"  # A pipe, such as /dev/stdin, has none.
-    if suffix not in READERS:
-        raise UserError(f"{file}: unknown format {suffix!r}; {_FORMATS}")
-    return READERS[suffix]
-
-
-def _corpus_files(folder: Path) -> list[Path]:
+def _read_folder(folder: Path, options: Options, collector: Collector) -> None:
     files = list(_visible_files(folder, set()))
-    if skipped := [file for file in files if file.suffix.lower() not in READERS]:
+    if skipped := [file for file in files if format_suffix(file) not in READERS]:
         logger.info(
             "%s: files of other formats skipped: %d, such as %s", folder, len(skipped), skipped[0].name
         )
-    return [file for file in files if file.suffix.lower() in READERS]
+    webnlg_files: dict[Path, list[Example]] = {}
+    for file in files:
+        if format_suffix(file) not in READERS:
+            continue
+        try:
+            items = read_file(file, options)
+        except NotACorpus as reason:
+            logger.warning("skipped %s", reason)
+            continue
+        found = collector.add(items, str(file))
+        if format_suffix(file) == ".xml":
+            webnlg_files[file] = [example for example in found if example.triples]  # PubMed's have none.
+    _refuse_overlap(webnlg_files)
 
 
 def _visible_files(folder: Path, visited: set[Path]) -> Iterator[Path]:
@@ -115,17 +117,3 @@ def _refuse_overlap(files: Mapping[Path, list[Example]]) -> None:
                 )
         for entry in entries[file]:
             holders.setdefault(entry, []).append(file)
-
-
-def _with_ids(examples: list[Example], places: list[str]) -> list[Example]:
-    numbered = []
-    owners: dict[str, str] = {}
-    for position, (example, place) in enumerate(zip(examples, places, strict=True), 1):
-        if not example.id:
-            example = example.model_copy(update={"id": str(position)})
-            place += " (which has no id, so takes its position)"
-        if example.id in owners:
-            raise UserError(f"the id {example.id!r} is used twice: {owners[example.id]} and {place}")
-        owners[example.id] = place
-        numbered.append(example)
-    return numbered

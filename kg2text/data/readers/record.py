@@ -1,16 +1,21 @@
-"""What a reader yields, and how that becomes an Example."""
+"""What a reader is given and what it yields."""
 
-import logging
 import reprlib
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
-from pydantic import ValidationError
-
-from kg2text.data.example import Example
 from kg2text.errors import UserError
 
-logger = logging.getLogger(__name__)
+_KINDS = {str: "text", list: "a list", dict: "an object"}
+
+
+class Options(NamedTuple):
+    """What a file cannot say for itself. `read_examples` describes the fields."""
+
+    encoding: str | None = None
+    text_column: str | None = None
+    keyword_columns: Sequence[str] = ()
+    keyword_separator: str | None = None
 
 
 class Record(NamedTuple):
@@ -20,36 +25,64 @@ class Record(NamedTuple):
     fields: Any
 
 
-def to_examples(records: Iterable[Record], origin: str) -> list[Example]:
-    """Checks the records of one file, and notes once what was left out of them."""
-    examples = []
-    ignored_keys: set[str] = set()
-    empty_references = 0
-    for place, fields in records:
-        if isinstance(fields, Example):
-            examples.append(fields)
-            continue
-        example = _validate(place, fields)
-        examples.append(example)
-        ignored_keys.update(str(key) for key in fields if key not in Example.model_fields)
-        if (text := fields.get("text")) is not None:
-            given = len(text) if isinstance(text, list | tuple) else 1
-            empty_references += max(given - len(example.text), 0)
-    if ignored_keys:
-        logger.info("%s: ignored keys: %s", origin, ", ".join(sorted(ignored_keys)))
-    if empty_references:
-        logger.info("%s: empty references dropped: %d", origin, empty_references)
-    return examples
+class Citation(Record):
+    """A record whose id is a PMID. Searches overlap, so a second copy is dropped and is no error."""
 
 
-def _validate(place: str, fields: Any) -> Example:
-    if not isinstance(fields, Mapping):
-        raise UserError(
-            f'{place}: expected an object such as {{"triples": [...]}}, got {reprlib.repr(fields)}'
-        )
-    try:
-        return Example.model_validate(fields)
-    except ValidationError as error:
-        first = error.errors()[0]
-        field = f", field {first['loc'][0]!r}" if first["loc"] else ""
-        raise UserError(f"{place}{field}: {first['msg'].removeprefix('Value error, ')}") from None
+class Withdrawal(NamedTuple):
+    """Takes back an earlier citation."""
+
+    pmid: str
+
+
+class Dropped(NamedTuple):
+    """Stands for a record that is left out. The reason follows a count, as in `3 without text`."""
+
+    reason: str
+
+
+class Note(NamedTuple):
+    """Something that the user should know. Equal notes are told once a file, with their count."""
+
+    message: str
+
+
+Item: TypeAlias = Record | Withdrawal | Dropped | Note
+
+
+class NotACorpus(UserError):
+    """The file holds something else. In a folder it is skipped, with a warning."""
+
+
+def document(
+    place: str, keywords: Iterable[str], text: str, pmid: str = "", **fields: Any
+) -> Record | Dropped:
+    """The record of a text with keywords. Collections of abstracts always hold some that lack either."""
+    if not text.strip():
+        return Dropped("without text")
+    if not (keywords := distinct(keywords)):
+        return Dropped("without keywords")
+    fields |= {"keywords": keywords, "text": text}
+    return Citation(place, fields | {"id": pmid}) if pmid else Record(place, fields)
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """The first spelling of each name, whatever its case, without empty ones."""
+    spellings: dict[str, str] = {}
+    for name in names:
+        if name := " ".join(name.split()):
+            spellings.setdefault(name.casefold(), name)
+    return list(spellings.values())
+
+
+def typed_field(record: Record, key: str, kind: type, item_kind: type | None = None) -> Any:
+    """A field that a format requires: of the type `kind`, and if that is a list, holding `item_kind`."""
+    value = record.fields.get(key)
+    if not isinstance(value, kind):
+        expected, found = _KINDS[kind], value
+    elif item_kind and (wrong := [item for item in value if not isinstance(item, item_kind)]):
+        expected, found = f"{_KINDS[item_kind]} in the list", wrong[0]
+    else:
+        return value
+    got = "nothing" if found is None else reprlib.repr(found)
+    raise UserError(f"{record.place}, field {key!r}: expected {expected}, got {got}")

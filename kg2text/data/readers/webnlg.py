@@ -1,13 +1,11 @@
 """WebNLG's XML (Gardent et al., "Creating Training Corpora for NLG Micro-Planners")."""
 
 from collections.abc import Iterator
-from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+from xml.etree.ElementTree import Element
 
 import regex
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import DefusedXMLParser
 
+from kg2text.data.readers.elements import place_of
 from kg2text.data.readers.record import Record
 from kg2text.errors import UserError
 
@@ -20,23 +18,18 @@ _CAMEL_JOINT = regex.compile(
 _CAPITALISED_WORD = regex.compile(r"\b\p{Lu}[\p{Ll}\p{M}]+|\bA(?= )")
 
 
-def read_webnlg(path: Path, encoding: str | None) -> Iterator[Record]:
-    """A record for each entry. `encoding` is not used: XML declares its own."""
-    root, lines = _parse(path)
-    if root.find(".//{*}entry") is None:
-        raise UserError(f"{path}: not WebNLG XML: it has no <entry>")
-    for entry in root.iterfind(".//{*}entry"):
-        place = f"{path}, line {lines[entry]}"
-        triples = entry.findall("{*}modifiedtripleset/{*}mtriple")
-        if not triples:
-            raise UserError(f"{place}: the entry has no <modifiedtripleset> with an <mtriple>")
-        fields = {
-            "triples": [_triple(_text(triple), f"{path}, line {lines[triple]}") for triple in triples],
-            # The enriched release puts the sentence in <text>, beside its annotations.
-            "text": [_text(next(lex.iterfind("{*}text"), lex)) for lex in entry.iterfind("{*}lex")],
-            "group": entry.get("category"),
-        }
-        yield Record(place, fields)
+def from_entry(entry: Element, origin: str) -> Iterator[Record]:
+    place = place_of(entry, origin)
+    triples = entry.findall("modifiedtripleset/mtriple")
+    if not triples:
+        raise UserError(f"{place}: the entry has no <modifiedtripleset> with an <mtriple>")
+    fields = {
+        "triples": [_triple(_text(triple), place_of(triple, origin)) for triple in triples],
+        # The enriched release puts the sentence in <text>, beside its annotations.
+        "text": [_text(next(lex.iterfind("text"), lex)) for lex in entry.iterfind("lex")],
+        "group": entry.get("category"),
+    }
+    yield Record(place, fields)
 
 
 def readable_entity(name: str) -> str:
@@ -63,26 +56,3 @@ def _triple(text: str, place: str) -> tuple[str, str, str]:
 def _text(element: Element) -> str:
     # Line breaks and indentation inside an element are layout.
     return regex.sub(r"\s*\n\s*", " ", "".join(element.itertext())).strip()
-
-
-def _parse(path: Path) -> tuple[Element, dict[Element, int]]:
-    """The root element, and the line on which each element starts."""
-    lines: dict[Element, int] = {}
-
-    def element_with_line(tag: str, attributes: dict[str, str]) -> Element:
-        element = Element(tag, attributes)
-        lines[element] = parser.parser.CurrentLineNumber
-        return element
-
-    parser = DefusedXMLParser(target=TreeBuilder(element_factory=element_with_line))
-    try:
-        parser.feed(path.read_bytes())
-        return parser.close(), lines
-    except ParseError as error:
-        raise UserError(
-            f"{path}: not valid XML, or not in the encoding that it declares (UTF-8 if none): {error}"
-        ) from None
-    except DefusedXmlException:
-        raise UserError(f"{path}: XML that declares entities is not read; remove its <!DOCTYPE>") from None
-    except (ValueError, LookupError) as error:
-        raise UserError(f"{path}: cannot read the encoding it declares ({error}); save it as UTF-8") from None

@@ -1,0 +1,105 @@
+"""Turning what readers yield into checked examples with unique ids."""
+
+import logging
+import reprlib
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from kg2text.data.example import Example
+from kg2text.data.readers.record import Citation, Dropped, Item, Note, Record, Withdrawal
+from kg2text.errors import UserError
+
+logger = logging.getLogger(__name__)
+
+
+class Collector:
+    """Gathers the examples of one corpus. It takes one record at a time, and keeps none."""
+
+    def __init__(self) -> None:
+        self._examples: dict[str, Example] = {}
+        self._places: dict[str, str] = {}
+        self._pmids: set[str] = set()
+        self._dropped: Counter[str] = Counter()
+
+    def add(self, items: Iterable[Item], origin: str) -> list[Example]:
+        """Checks the records of one file, notes once what was left out of them, and returns them."""
+        found = []
+        ignored_keys: set[str] = set()
+        notes: Counter[str] = Counter()
+        for item in items:
+            if isinstance(item, Note):
+                notes[item.message] += 1
+            elif isinstance(item, Dropped):
+                self._dropped[item.reason] += 1
+            elif isinstance(item, Withdrawal):
+                self._withdraw(item.pmid)
+            else:
+                example = _validate(*item)
+                found.append(self._keep(example, item))
+                if isinstance(item.fields, Mapping):
+                    ignored_keys.update(str(key) for key in item.fields if key not in Example.model_fields)
+                    notes["empty references dropped"] += _empty_references(item.fields, example)
+        if ignored_keys:
+            logger.info("%s: ignored keys: %s", origin, ", ".join(sorted(ignored_keys)))
+        for message, count in (+notes).items():
+            logger.info("%s: %s: %d", origin, message, count)
+        return found
+
+    def finish(self, origin: str) -> list[Example]:
+        """The examples in order. Says how many records were dropped, and refuses if all were."""
+        if self._dropped:
+            kept = len(self._examples)
+            reasons = ", ".join(f"{count:,} {reason}" for reason, count in self._dropped.most_common())
+            if not kept:
+                raise UserError(f"{origin}: holds no examples; records dropped: {reasons}")
+            total = kept + self._dropped.total()
+            logger.info("%s: kept %s of %s records; dropped %s", origin, f"{kept:,}", f"{total:,}", reasons)
+        return list(self._examples.values())
+
+    def _keep(self, example: Example, record: Record) -> Example:
+        place = record.place
+        if not example.id:
+            example = example.model_copy(update={"id": str(len(self._examples) + 1)})
+            place += " (which has no id, so takes its position)"
+        if earlier := self._examples.get(example.id):
+            if not (isinstance(record, Citation) and example.id in self._pmids):
+                raise UserError(
+                    f"the id {example.id!r} is used twice: {self._places[example.id]} and {place}"
+                )
+            # PubMed publishes a revised record under the same PMID, in a later file.
+            self._dropped["repeated" if earlier == example else "replaced by a later version"] += 1
+        if isinstance(record, Citation):
+            self._pmids.add(example.id)
+        self._examples[example.id], self._places[example.id] = example, place
+        return example
+
+    def _withdraw(self, pmid: str) -> None:
+        if pmid in self._pmids:
+            self._pmids.remove(pmid)
+            del self._examples[pmid], self._places[pmid]
+            self._dropped["deleted from PubMed"] += 1
+
+
+def _validate(place: str, fields: Any) -> Example:
+    if isinstance(fields, Example):
+        return fields
+    if not isinstance(fields, Mapping):
+        raise UserError(
+            f'{place}: expected an object such as {{"triples": [...]}}, got {reprlib.repr(fields)}'
+        )
+    try:
+        return Example.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = f", field {first['loc'][0]!r}" if first["loc"] else ""
+        raise UserError(f"{place}{field}: {first['msg'].removeprefix('Value error, ')}") from None
+
+
+def _empty_references(fields: Mapping[str, Any], example: Example) -> int:
+    if (text := fields.get("text")) is None:
+        return 0
+    given = len(text) if isinstance(text, list | tuple) else 1
+    return max(given - len(example.text), 0)
