@@ -1,22 +1,38 @@
 """`kg2text convert`."""
 
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
+from kg2text.cli import options
 from kg2text.cli.output import check_output, write_records
 
 
 def convert(
-    data: Annotated[Path, Argument(metavar="DATA", help="A JSON Lines or WebNLG XML file, or a folder.")],
+    data: options.Data,
     encoding: Annotated[
         str | None, Option(metavar="NAME", help="Of text files, such as gb18030; UTF-8 by default.")
     ] = None,
-    out: Annotated[Path | None, Option(metavar="FILE", help="Standard output by default.")] = None,
+    text_column: Annotated[
+        str | None, Option(metavar="NAME", help="Of a table; abstract or text by default.")
+    ] = None,
+    keyword_column: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Of a table; keywords by default. May be repeated.")
+    ] = None,
+    keyword_separator: Annotated[
+        str | None, Option(metavar="TEXT", help="Between the keywords in a cell; ; or | by default.")
+    ] = None,
+    out: options.Out = None,
 ) -> None:
     """Check a corpus and write it as JSON Lines."""
     from kg2text.data.readers import read_examples
 
     check_output(out, [data])
-    write_records((example.to_dict() for example in read_examples(data, encoding)), out)
+    examples = read_examples(
+        data,
+        encoding,
+        text_column=text_column,
+        keyword_columns=keyword_column or (),
+        keyword_separator=keyword_separator,
+    )
+    write_records((example.to_dict() for example in examples), out)

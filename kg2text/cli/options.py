@@ -7,7 +7,8 @@ from typer import Argument, Option
 
 from kg2text.errors import UserError
 
-Data = Annotated[Path, Argument(metavar="DATA", help="A JSON Lines or WebNLG XML file, or a folder.")]
+Data = Annotated[Path, Argument(metavar="DATA", help="A corpus: a file in any known format, or a folder.")]
+Out = Annotated[Path | None, Option(metavar="FILE", help="Standard output by default.")]
 Valid = Annotated[Path | None, Option(metavar="DATA", help="By default a share of DATA is held out.")]
 Recipe = Annotated[
     str | None,

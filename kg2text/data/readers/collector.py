@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from kg2text.data.example import Example
-from kg2text.data.readers.record import Citation, Dropped, Item, Note, Record, Withdrawal
+from kg2text.data.readers.record import Citation, Dropped, IgnoredColumns, Item, Note, Record, Withdrawal
 from kg2text.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -22,6 +22,7 @@ class Collector:
         self._examples: dict[str, Example] = {}
         self._places: dict[str, str] = {}
         self._pmids: set[str] = set()
+        self._ignored_columns: set[str] = set()
         self._dropped: Counter[str] = Counter()
 
     def add(self, items: Iterable[Item], origin: str) -> list[Example]:
@@ -34,6 +35,10 @@ class Collector:
                 notes[item.message] += 1
             elif isinstance(item, Dropped):
                 self._dropped[item.reason] += 1
+            elif isinstance(item, IgnoredColumns):
+                if not self._ignored_columns.issuperset(item.names):
+                    logger.info("%s: ignored columns: %s", origin, ", ".join(item.names))
+                self._ignored_columns.update(item.names)
             elif isinstance(item, Withdrawal):
                 self._withdraw(item.pmid)
             else:

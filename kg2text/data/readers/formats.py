@@ -1,17 +1,21 @@
 """Telling formats apart: first by a file's suffix, then by what it holds."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias
 from xml.etree.ElementTree import Element
 
-from kg2text.data.readers import agenda, cmeie, medline, pubmed_xml, pubtator, webnlg
+from graphs.io import InputError, open_table
+from kg2text.data.readers import agenda, cmeie, csl, documents, medline, pubmed_xml, pubtator, webnlg
 from kg2text.data.readers.elements import stream_elements
 from kg2text.data.readers.jsonl import read_jsonl
 from kg2text.data.readers.record import Item, NotACorpus, Options, Record
 from kg2text.data.readers.streams import format_suffix, open_bytes, stream_pieces
 from kg2text.errors import UserError
+
+logger = logging.getLogger(__name__)
 
 Reader: TypeAlias = Callable[[Path, Options], Iterable[Item]]
 
@@ -47,12 +51,33 @@ def read_xml(path: Path, options: Options) -> Iterator[Item]:
                 raise UserError(f"{path}: not WebNLG XML or PubMed XML: it has no <entry> or <PubmedArticle>")
 
 
+def read_table(path: Path, options: Options) -> Iterator[Item]:
+    try:
+        for needs in documents.headers(options):
+            with open_table(path, options.encoding, needs=needs, note=logger.info) as table:
+                if table.header:
+                    yield from documents.read_documents(table, options)
+                    return
+                rows = iter(table)
+                if csl.is_csl((first := next(rows)).cells):
+                    yield from csl.read_csl(path, first.cells, chain([first], rows), options)
+                    return
+    except InputError as error:
+        raise UserError(str(error)) from None
+    raise NotACorpus(
+        f"{path}: found no header with the column {needs[0][0]!r} ({table.describe()}); "
+        "`kg2text convert --keyword-column` names another"
+    )
+
+
 def read_text(path: Path, options: Options) -> Iterable[Item]:
     first_line = next((piece for piece in stream_pieces(path, options.encoding) if piece.strip()), "")
     for recognises, reader in TEXTS:
         if recognises(first_line.removeprefix("\ufeff")):
             return reader(path, options)
-    raise NotACorpus(f"{path}: neither PubTator nor MEDLINE text")
+    if "\t" in first_line:  # Excel saves a table with tabs as .txt.
+        return read_table(path, options)
+    raise NotACorpus(f"{path}: not PubTator, MEDLINE or a table with tabs")
 
 
 READERS: dict[str, Reader] = {
@@ -60,6 +85,8 @@ READERS: dict[str, Reader] = {
     ".ndjson": read_jsonl,
     ".json": read_jsonl,
     ".xml": read_xml,
+    ".csv": read_table,
+    ".tsv": read_table,
     ".nbib": medline.read_medline,
     ".medline": medline.read_medline,
     ".pubtator": pubtator.read_pubtator,

@@ -47,7 +47,13 @@ class Note(NamedTuple):
     message: str
 
 
-Item: TypeAlias = Record | Withdrawal | Dropped | Note
+class IgnoredColumns(NamedTuple):
+    """Told once a corpus, as its tables tend to have the same."""
+
+    names: list[str]
+
+
+Item: TypeAlias = Record | Withdrawal | Dropped | Note | IgnoredColumns
 
 
 class NotACorpus(UserError):

@@ -47,8 +47,8 @@ def test_bad_sources(source, message):
 
 
 def test_nothing_to_read(tmp_path):
-    write(tmp_path / "table.csv")
+    write(tmp_path / "table.pdf")
     with pytest.raises(UserError, match="holds no examples"):
         read_examples(tmp_path)
-    with pytest.raises(UserError, match=r"unknown format '\.csv'"):
-        read_examples(tmp_path / "table.csv")
+    with pytest.raises(UserError, match=r"unknown format '\.pdf'"):
+        read_examples(tmp_path / "table.pdf")

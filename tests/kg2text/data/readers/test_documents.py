@@ -1,0 +1,97 @@
+import re
+
+import pytest
+
+from kg2text import UserError, read_examples
+
+CLEAN = 'pmid,keywords,abstract\n11,"Pain; Drugs, Generic",It hurt.\n12,NA;007,1.10\n'
+EXPECTED = [
+    {"id": "11", "keywords": ["Pain", "Drugs, Generic"], "text": ["It hurt."]},
+    {"id": "12", "keywords": ["NA", "007"], "text": ["1.10"]},
+]
+
+
+def as_dicts(path, **options):
+    return [example.to_dict() for example in read_examples(path, **options)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", CLEAN),
+        ("a.CSV.gz", "\ufeff" + CLEAN.replace("\n", "\r\n,,\r\n")),
+        ("a.csv", "Keywords\n\n" + CLEAN),
+        ("a.csv", 'PubMed ID;Text;MeSH\n11.0;It hurt.;"Pain;Drugs, Generic;"\n12.0;1.10;NA|007\n'),
+        ("a.txt", "摘要\t关键词\tPMID\nIt hurt.\tPain；Drugs, Generic\t11\n1.10\tNA；007\t12\n"),
+        ("a.tsv", "id\tkeywords\ttext\n11\t['Pain', 'Drugs, Generic']\tIt hurt.\n12\t['NA', '007']\t1.10\n"),
+        ("a.csv", 'pmid,MeSH Terms,Keywords,text\n11,Pain,"pain;Drugs, Generic",It hurt.\n12,NA,007,1.10'),
+    ],
+)
+def test_tables_as_people_save_them(save, name, text):
+    assert as_dicts(save(name, text)) == EXPECTED
+
+
+def test_the_pmid_is_the_key_and_what_is_dropped_is_counted(save, tmp_path, notes):
+    header = "id,title,pmid,keywords,abstract\n"
+    first = save("a.csv", header + "1,t,11,a,x\n2,t,12,a,\n3,t,13,,x\n4,t,14,a,[No abstract available]\n")
+    save("b.csv", header + "1,t,11,a,x\n2,t,12,a,y\n3,t,NA,a,z\n")
+    assert [example.id for example in read_examples(tmp_path)] == ["11", "12", "3"]
+    assert notes.messages == [
+        f"{first}: ignored columns: title",
+        f"{tmp_path}: kept 3 of 7 records; dropped 2 without text, 1 without keywords, 1 repeated",
+    ]
+
+
+def test_keywords_alone_are_inputs(save, notes):
+    path = save("a.csv", "Keywords,group\na; b,new\n")
+    assert as_dicts(path) == [{"id": "1", "keywords": ["a", "b"], "group": "new"}]
+    assert "no text column" in notes.text
+
+
+def test_commas_alone_are_ambiguous(save):
+    path = save("a.csv", 'keywords,text\nfever,x\n"pain, acute",y\n')
+    with pytest.raises(UserError, match=r"line 3, field 'keywords'.*--keyword-separator ','"):
+        read_examples(path)
+    assert read_examples(path, keyword_separator=",")[1].keywords == ("pain", "acute")
+    assert read_examples(path, keyword_separator=";")[1].keywords == ("pain, acute",)
+
+
+def test_columns_can_be_named(save, cli):
+    path = save("a.csv", "drug,tags,body,abstract\nzorvane,a/b,Long.,Short.\n")
+    columns = ["--keyword-column=Drug", "--keyword-column=tags", "--text-column=body"]
+    assert cli("convert", path, *columns, "--keyword-separator=/") == (
+        0,
+        '{"id": "1", "keywords": ["zorvane", "a", "b"], "text": ["Long."]}\n',
+        f"{path}: ignored columns: abstract\n",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("tags,text\na,b\n", "no header with the column 'keywords' (line 1 has 'tags', 'text')"),
+        ("drug,source\nzorvane,MeSH\nzorvine,FDA\n", "--keyword-column"),
+        ("keywords,text,abstract\na,b,c\n", "--text-column"),
+        ("pmid,keywords,text\n1.1E+07,a,b\n", "line 2, field 'pmid': expected a PMID"),
+        ("id,keywords,text\n1,a,b\n1,c,d\n", "the id '1' is used twice"),
+        ("keywords,text\na,b,c\n", "line 2: 3 cells"),
+        ("keywords,text\na,\n", "holds no examples; records dropped: 1 without text"),
+    ],
+)
+def test_bad_tables(save, text, message):
+    with pytest.raises(UserError, match=re.escape(message)):
+        read_examples(save("a.csv", text))
+
+
+def test_another_encoding_must_be_named(save):
+    path = save("a.csv", "关键词,摘要\n疼痛,止痛。\n", "gb18030")
+    with pytest.raises(UserError, match="--encoding"):
+        read_examples(path)
+    assert read_examples(path, "gb18030")[0].keywords == ("疼痛",)
+
+
+def test_counts_of_the_cohen_abstracts(corpora, notes):
+    examples = read_examples(corpora / "cohen2006")
+    assert len(examples) == 10_176
+    assert "kept 10,176 of 12,053 records" in notes.text
+    assert any("Analgesics, Opioid" in example.keywords for example in examples)
