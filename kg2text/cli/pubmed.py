@@ -1,0 +1,45 @@
+"""`kg2text pubmed`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from kg2text.cli.output import check_output, write_records
+from kg2text.cli.terminal import say
+
+
+def pubmed(
+    query: Annotated[str, Argument(metavar="QUERY", help="As in PubMed's search box.")],
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Standard output by default. With it, a fetch can resume.")
+    ] = None,
+    limit: Annotated[int | None, Option(metavar="N", help="Only the first N hits; all by default.")] = None,
+    email: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Yours, which NCBI asks for; or set NCBI_EMAIL.")
+    ] = None,
+) -> None:
+    """Fetch abstracts and their keywords from PubMed.
+
+    An API key in NCBI_API_KEY raises the rate from 3 to 10 requests a second.
+    """
+    from kg2text.data.pubmed import fetch_pubmed
+
+    check_output(out, [])
+    journal = _journal_for(out)
+    try:
+        examples = fetch_pubmed(query, email, limit=limit, journal=journal)
+        write_records((example.to_dict() for example in examples), out)
+    except KeyboardInterrupt:
+        if journal and journal.exists():
+            say("interrupted; run the same command again to resume")
+        raise
+    if journal:
+        journal.unlink(missing_ok=True)
+
+
+def _journal_for(out: Path | None) -> Path | None:
+    """Beside the output, unless that is a pipe or a device."""
+    if out is None or out == Path("-") or out.parent in (Path("/dev"), Path("/dev/fd")):
+        return None
+    return None if out.exists() and not out.is_file() else out.with_name(f"{out.name}.resume")
