@@ -8,7 +8,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from graphs.io import Table
-from kg2text.data.readers.record import Dropped, IgnoredColumns, Item, Options, Record, distinct, document
+from kg2text.data.readers.record import (
+    Citation,
+    Dropped,
+    IgnoredColumns,
+    Item,
+    Options,
+    Record,
+    distinct,
+    document,
+)
 from kg2text.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -20,7 +29,7 @@ KEYWORD_COLUMNS = (
 TEXT_COLUMNS = ("abstract", "text", "摘要", "正文")
 PMID_COLUMNS = ("pmid", "pubmed id")
 
-_SEPARATOR = re.compile(r"[;；|\n]")
+_SEPARATOR = re.compile(r"[;；|]")
 # These part keywords in some files, and stand inside them in others: "Analgesics, Opioid".
 _COMMA = re.compile(r"[,，、]")
 # A column of numbers with gaps comes back from pandas as 123.0, and from R with NA.
@@ -58,7 +67,8 @@ def read_documents(table: Table, options: Options) -> Iterator[Item]:
         if text is not None:
             yield document(place, keywords, cells[text].removeprefix(_NO_ABSTRACT), number, **fields)
         elif keywords := distinct(keywords):
-            yield Record(place, fields | {"keywords": keywords, "id": number or fields.get("id")})
+            inputs = fields | {"keywords": keywords}
+            yield Citation(place, inputs | {"id": number}) if number else Record(place, inputs)
         else:
             yield Dropped("without keywords")
     for splitter in splitters.values():
@@ -90,11 +100,11 @@ def _pmid(cell: str, place: str) -> str:
 
 
 class _Splitter:
-    """Cuts the cells of one column. Commas are inside keywords only if some cell shows another separator."""
+    """Cuts the cells of one column. Commas are inside keywords, unless they seem to be its separator."""
 
     def __init__(self, column: str, options: Options) -> None:
         self._column, self._separator = column, options.keyword_separator
-        self._separated = False
+        self._separated = self._commas_only = 0
         self._first_comma: tuple[str, str] | None = None
 
     def split(self, cell: str, place: str) -> list[str]:
@@ -102,15 +112,18 @@ class _Splitter:
             return cell.split(self._separator)
         if (names := _as_list(cell)) is not None:
             return names
-        names = _SEPARATOR.split(cell)
+        # Beside another separator, a line break only wraps the cell.
+        names = _SEPARATOR.split(cell) if _SEPARATOR.search(cell) else cell.split("\n")
         if len(names) > 1:
-            self._separated = True
-        elif not self._first_comma and (comma := _COMMA.search(cell)):
-            self._first_comma = comma[0], f"{place}, field {self._column!r}: {reprlib.repr(cell)}"
+            self._separated += 1
+        elif comma := _COMMA.search(cell):
+            self._commas_only += 1
+            if not self._first_comma:
+                self._first_comma = comma[0], f"{place}, field {self._column!r}: {reprlib.repr(cell)}"
         return names
 
     def refuse_if_ambiguous(self) -> None:
-        if self._first_comma and not self._separated:
+        if self._first_comma and self._commas_only > self._separated:
             comma, where = self._first_comma
             raise UserError(
                 f"{where} could be one keyword or several; run `kg2text convert` with "

@@ -26,7 +26,7 @@ class _Builder(TreeBuilder):
         self._wanted = wanted
         self._open: list[Element] = []
 
-    def start(self, tag: str, attributes: dict[str, str], /) -> Element:  # type: ignore[override]
+    def start(self, tag: str, attributes: dict[str, str], /) -> Element:
         element = cast(_Located, super().start(tag.rpartition("}")[2], attributes))
         element.line = self.parser.parser.CurrentLineNumber
         self._open.append(element)

@@ -84,7 +84,8 @@ def read_pubtator(path: Path, options: Options) -> Iterator[Item]:
                 (names[subject], _WORDING.get(kind, kind.replace("_", " ").lower()), names[object_])
             )
         keywords = [mention.text for mention in paper.mentions]
-        yield document(f"{path}, line {paper.line}", keywords, paper.text, paper.pmid, triples=triples)
+        text = " ".join(paper.text.split())
+        yield document(f"{path}, line {paper.line}", keywords, text, paper.pmid, triples=triples)
 
 
 def parse_pubtator(path: str | Path, encoding: str | None = None) -> Iterator[Document]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from kg2text.errors import UserError
 
-_KINDS = {str: "text", list: "a list", dict: "an object"}
+_KINDS: dict[type, str] = {str: "text", list: "a list", dict: "an object"}
 
 
 class Options(NamedTuple):
@@ -86,7 +86,7 @@ def typed_field(record: Record, key: str, kind: type, item_kind: type | None = N
     value = record.fields.get(key)
     if not isinstance(value, kind):
         expected, found = _KINDS[kind], value
-    elif item_kind and (wrong := [item for item in value if not isinstance(item, item_kind)]):
+    elif item_kind and (wrong := [item for item in record.fields[key] if not isinstance(item, item_kind)]):
         expected, found = f"{_KINDS[item_kind]} in the list", wrong[0]
     else:
         return value

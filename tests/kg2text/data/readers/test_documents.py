@@ -21,6 +21,7 @@ def as_dicts(path, **options):
         ("a.csv", CLEAN),
         ("a.CSV.gz", "\ufeff" + CLEAN.replace("\n", "\r\n,,\r\n")),
         ("a.csv", "Keywords\n\n" + CLEAN),
+        ("a.csv", CLEAN.replace(", Generic", ",\nGeneric").replace("NA;007", '"NA\n007"')),
         ("a.csv", 'PubMed ID;Text;MeSH\n11.0;It hurt.;"Pain;Drugs, Generic;"\n12.0;1.10;NA|007\n'),
         ("a.txt", "摘要\t关键词\tPMID\nIt hurt.\tPain；Drugs, Generic\t11\n1.10\tNA；007\t12\n"),
         ("a.tsv", "id\tkeywords\ttext\n11\t['Pain', 'Drugs, Generic']\tIt hurt.\n12\t['NA', '007']\t1.10\n"),
@@ -43,13 +44,14 @@ def test_the_pmid_is_the_key_and_what_is_dropped_is_counted(save, tmp_path, note
 
 
 def test_keywords_alone_are_inputs(save, notes):
-    path = save("a.csv", "Keywords,group\na; b,new\n")
-    assert as_dicts(path) == [{"id": "1", "keywords": ["a", "b"], "group": "new"}]
+    path = save("a.csv", "Keywords,group,PMID\na; b,new,9\na; b,new,9\n")
+    assert as_dicts(path) == [{"id": "9", "keywords": ["a", "b"], "group": "new"}]
     assert "no text column" in notes.text
 
 
-def test_commas_alone_are_ambiguous(save):
-    path = save("a.csv", 'keywords,text\nfever,x\n"pain, acute",y\n')
+@pytest.mark.parametrize("more", ["", 'stray;,z\n"cough, dry",z\n'])
+def test_mostly_commas_are_ambiguous(save, more):
+    path = save("a.csv", 'keywords,text\nfever,x\n"pain, acute",y\n' + more)
     with pytest.raises(UserError, match=r"line 3, field 'keywords'.*--keyword-separator ','"):
         read_examples(path)
     assert read_examples(path, keyword_separator=",")[1].keywords == ("pain", "acute")

@@ -30,7 +30,7 @@ def test_mentions_keep_offsets_types_and_ids(save):
     [
         ("a.PubTator.txt", PAPER),
         ("a.pubtator.gz", PAPER.rstrip()),
-        ("a.txt", "\ufeff\n" + PAPER.replace("\n", "\t\r\n\r\n")),
+        ("a.txt", "\ufeff\n" + PAPER.replace("\n", " \t\r\n\r\n")),
         ("a.txt", PAPER + PAPER),
     ],
 )
