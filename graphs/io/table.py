@@ -19,6 +19,8 @@ from graphs.io.errors import InputError
 Note: TypeAlias = Callable[[str], None]
 """Is told, a line at a time, what was left out."""
 
+Needs: TypeAlias = Sequence[Sequence[str]]
+
 log_note: Note = logging.getLogger("graphs").info
 
 DELIMITERS = "\t,;"
@@ -39,6 +41,7 @@ class Table:
 
     Attributes:
         header: The column names as written. Empty if no row has the needed names: then every row is data.
+        first: The header, or else the first row.
         width: The number of columns.
     """
 
@@ -47,7 +50,8 @@ class Table:
             raise InputError(f"{path}: the table is empty")
         self.path, self._first, self._note = path, first, note
         self.width = max(position for position, cell in enumerate(first.cells, 1) if cell)
-        self.header = first.cells[: self.width] if has_header else []
+        self.first = first.cells[: self.width]
+        self.header = self.first if has_header else []
         self._rows = rows if has_header else chain([first], rows)
 
     def find(self, *names: str) -> int | None:
@@ -73,7 +77,7 @@ class Table:
         """The header, or the first row, for a message."""
         shown = reprlib.Repr()
         shown.maxlist, shown.maxstring = 20, 60
-        return f"line {self._first.line} has {shown.repr(self._first.cells[: self.width])[1:-1]}"
+        return f"line {self._first.line} has {shown.repr(self.first)[1:-1]}"
 
     def place(self, line: int) -> str:
         return f"{self.path}, line {line}"
@@ -104,7 +108,8 @@ def open_table(
     path: str | os.PathLike[str],
     encoding: str | None = None,
     *,
-    needs: Sequence[Sequence[str]] = (),
+    needs: Needs = (),
+    or_needs: Iterable[Needs] = (),
     note: Note = log_note,
 ) -> Iterator[Table]:
     """Opens a table whose cells are parted by tabs, commas or semicolons; a `.gz` file is unpacked.
@@ -117,6 +122,7 @@ def open_table(
         encoding: UTF-8 by default.
         needs: For each column that the caller needs, the names that it may have. The header is the first
             row with all of them, which also settles the separator. With no needs it is the first row.
+        or_needs: Other layouts that would do as well.
         note: Is told of a title above the header, and of a header that repeats.
 
     Raises:
@@ -134,7 +140,7 @@ def open_table(
     with file:
         lines = _lines(file, path, encoding or "UTF-8")
         head = list(islice(lines, HEAD_LINES))
-        found = _find_header(head, path, needs) if needs else None
+        found = _find_header(head, path, [needs, *or_needs]) if needs else None
         start, delimiter = found or (0, _even_delimiter(head, path))
         if title := [line for line in head[:start] if line.strip(f'{DELIMITERS}" \n')]:
             note(f"{path}: lines above the header skipped: {len(title)}")
@@ -160,15 +166,16 @@ def _lines(file: TextIO, path: Path, encoding: str) -> Iterator[str]:
         raise InputError(f"{path}: not a whole gzip file ({error})") from None
 
 
-def _find_header(head: list[str], path: Path, needs: Sequence[Sequence[str]]) -> tuple[int, str] | None:
+def _find_header(head: list[str], path: Path, layouts: Sequence[Needs]) -> tuple[int, str] | None:
     """The position of the header among the first lines, and its separator."""
-    wanted = [{column_key(name) for name in names} for names in needs]
+    wanted = [[set(map(column_key, names)) for names in needs] for needs in layouts]
     usual = "\t" if ".tsv" in path.name.lower() else ","  # A single column shows no separator.
     for start in range(len(head)):
         for delimiter in dict.fromkeys(usual + DELIMITERS):
             with suppress(InputError):
                 row = next(_rows(head[start:], delimiter, path), Row(0, []))
-                if row.line == 1 and all(names & set(map(column_key, row.cells)) for names in wanted):
+                keys = set(map(column_key, row.cells))
+                if row.line == 1 and any(all(names & keys for names in needs) for needs in wanted):
                     return start, delimiter
     return None
 
