@@ -11,7 +11,10 @@ _HOMES = {
     "UserError": "kg2text.errors",
     "compare": "kg2text.comparison",
     "evaluate": "kg2text.evaluation",
+    "link": "kg2text.linking",
+    "link_keywords": "kg2text.linking",
     "load": "kg2text.generator",
+    "load_graph": "kg2text.linking",
     "read_examples": "kg2text.data.readers",
     "train": "kg2text.training",
 }

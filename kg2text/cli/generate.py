@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from kg2text.cli import inputs, options
 from kg2text.cli.output import check_output, write_records
+from kg2text.errors import UserError
 
 
 def generate(
@@ -14,6 +15,15 @@ def generate(
     data: inputs.Data = None,
     triple: inputs.Triples = None,
     keyword: inputs.Keywords = None,
+    graph: inputs.Graph = None,
+    mapping: inputs.Mappings = None,
+    aliases: inputs.Aliases = None,
+    max_triples: Annotated[
+        int | None, Option(metavar="N", help="The size of a single keyword's neighbourhood; 8 by default.")
+    ] = None,
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="Of the graph's tables; UTF-8 by default.")
+    ] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="Standard output by default.")] = None,
     beam_size: Annotated[int | None, Option(metavar="N", help="4 by default; 1 is greedy.")] = None,
     n_best: Annotated[
@@ -32,7 +42,19 @@ def generate(
     device: options.Device = None,
 ) -> None:
     """Write a text for each input, as JSON Lines."""
+    if graph and (data or triple or not keyword):
+        raise UserError(
+            "--graph goes with --keyword alone; for a file of documents, run `kg2text link` first"
+        )
+    if not graph and (mapping or aliases or encoding or max_triples is not None):
+        raise UserError("--mapping, --aliases, --max-triples and --encoding need --graph")
     examples = inputs.read_inputs(data, triple, keyword)
+    if graph:
+        from kg2text.linking import link_keywords, load_graph
+
+        check_output(out, inputs.graph_files(graph, mapping, aliases))
+        index = load_graph(graph, mapping or (), aliases or (), encoding)
+        examples = [link_keywords(examples[0].keywords, index, max_triples)]
 
     from kg2text.generator import load
     from kg2text.run_folder import RunFolder

@@ -14,6 +14,25 @@ Data = Annotated[Path | None, Argument(metavar="[DATA]", help="A file or folder 
 Triples = Annotated[list[str] | None, Option(metavar='"S | P | O"', help="A triple of one input.")]
 Keywords = Annotated[list[str] | None, Option(metavar="K", help="A keyword of that input.")]
 
+Graph = Annotated[
+    list[Path] | None,
+    Option(metavar="FILE", help="A table of triples, a folder of them or a saved index. May be repeated."),
+]
+Mappings = Annotated[
+    list[str] | None,
+    Option(metavar="NAME_OR_FILE", help="How to read the graph's tables: cmekg, or YAML. May be repeated."),
+]
+Aliases = Annotated[
+    list[Path] | None, Option(metavar="FILE", help="A table of alias and entity. May be repeated.")
+]
+
+
+def graph_files(
+    graph: list[Path] | None, mappings: list[str] | None, aliases: list[Path] | None
+) -> list[Path]:
+    """What these options read, and so what no output may replace."""
+    return [*(graph or ()), *(aliases or ()), *(path for path in map(Path, mappings or ()) if path.is_file())]
+
 
 def read_inputs(data: Path | None, triples: list[str] | None, keywords: list[str] | None) -> "list[Example]":
     """The examples in DATA, or the one that --triple and --keyword make."""

@@ -3,10 +3,21 @@
 import difflib
 import numbers
 import reprlib
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, field_validator, model_serializer, model_validator
+
+
+class KeywordLink(BaseModel):
+    """The entity that `kg2text link` found for a keyword, how, and with what similarity."""
+
+    model_config = ConfigDict(frozen=True)
+
+    keyword: str
+    entity: str
+    score: float
+    method: str
 
 
 class Example(BaseModel):
@@ -19,6 +30,7 @@ class Example(BaseModel):
         labels: Display text by key, so that two entities may share a name.
         text: The references. A single string is accepted; empty ones are dropped.
         group: Scores are also given for each group.
+        links: A record of how the keywords were linked. Models do not read it.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -30,6 +42,7 @@ class Example(BaseModel):
     labels: dict[str, str] = {}
     text: tuple[str, ...] = ()
     group: str | None = None
+    links: tuple[KeywordLink, ...] = ()
 
     def label(self, key: str) -> str:
         """The display text of an entity."""
@@ -44,6 +57,11 @@ class Example(BaseModel):
     def to_dict(self) -> dict[str, Any]:
         """The JSON Lines form, without empty fields."""
         return {field: value for field, value in self.model_dump(mode="json").items() if value}
+
+    @model_serializer(mode="wrap")
+    def _without_empty_links(self, serialize: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
+        # The dump seeds sampling and fingerprints a run's data, which an unused field must not change.
+        return {field: value for field, value in serialize(self).items() if value or field != "links"}
 
     @model_validator(mode="before")
     @classmethod
@@ -87,6 +105,14 @@ class Example(BaseModel):
     def _references(cls, value: Any) -> list[str]:
         texts = (as_text(item) for item in (value if _is_list(value) else [value]) if item is not None)
         return [text for text in texts if text]
+
+    @field_validator("links", mode="before")
+    @classmethod
+    def _links(cls, value: Any) -> list[Any]:
+        for link in (links := _items(value)):
+            if not isinstance(link, KeywordLink | Mapping):
+                raise ValueError(f"this key is for what `kg2text link` writes, not {reprlib.repr(link)}")
+        return links
 
     @model_validator(mode="after")
     def _has_input(self) -> Self:
@@ -140,6 +166,8 @@ def _misspelt_field(key: str) -> str | None:
     key = key.strip().lower()
     if key == "entity":
         return "entities"
+    if key in ("link", "lines"):
+        return None
     for field in Example.model_fields:
         similar = abs(len(key) - len(field)) <= 1 and difflib.SequenceMatcher(None, key, field).ratio() > 0.8
         if similar or sorted(key) == sorted(field):

@@ -1,0 +1,80 @@
+"""Time and memory of `kg2text link` on a made-up graph of a million triples and 50,000 documents."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import accumulate
+from pathlib import Path
+from random import Random
+
+from benchmarks.record import record
+
+TRIPLES, ENTITIES, WORDS, DOCUMENTS = 1_000_000, 200_000, 50_000, 50_000
+RELATIONS, KEYWORDS, TEXT_WORDS = 50, 12, 200
+
+
+def scale(fraction: float = 1.0) -> None:
+    """Time and memory. Only the full size is recorded."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        result: dict[str, object] = {**_write_inputs(folder, fraction)}
+        index, link = folder / "graph.npz", [folder / "documents.jsonl", "--out", folder / "linked.jsonl"]
+        result["from the table"] = _measured(*link, "--graph", folder / "graph.tsv", "--save-index", index)
+        result["from the saved index"] = _measured(*link, "--graph", index)
+        result["index megabytes"] = round(index.stat().st_size / 1e6, 1)
+    print(json.dumps(result, indent=1))
+    if fraction == 1:
+        record("linking-scale", result)
+
+
+def _write_inputs(folder: Path, fraction: float) -> dict[str, int]:
+    """Words and entities are as unevenly used as in real graphs: a few hubs and a long tail."""
+    random = Random(0)
+    triple_count, entity_count, word_count, document_count = (
+        round(count * fraction) for count in (TRIPLES, ENTITIES, WORDS, DOCUMENTS)
+    )
+    syllables = [a + b + c for a in "bcdfglmnprstvz" for b in "aeiou" for c in ("", "", "l", "n", "r")]
+    words = ["".join(random.choices(syllables, k=random.randint(2, 5))) for _ in range(word_count)]
+    weights = list(accumulate(1 / rank for rank in range(10, word_count + 10)))
+
+    def phrase(length: int) -> str:
+        return " ".join(random.choices(words, cum_weights=weights, k=length))
+
+    distinct: dict[str, None] = {}
+    while len(distinct) < entity_count:
+        distinct[phrase(random.randint(1, 3))] = None
+    names = list(distinct)
+    pairs = [
+        (random.choice(names), names[int(entity_count * random.random() ** 3)]) for _ in range(triple_count)
+    ]
+    with (folder / "graph.tsv").open("w", encoding="utf-8") as file:
+        file.write("subject\trelation\tobject\n")
+        file.writelines(f"{a}\trelation {random.randrange(RELATIONS)}\t{b}\n" for a, b in pairs)
+
+    def keyword(name: str) -> str:
+        """A tenth each are plural, misspelt and unknown."""
+        kind, place = random.randrange(10), random.randrange(len(name))
+        changed = (name + "s", name[:place] + name[place + 1 :], phrase(2))
+        return changed[kind] if kind < len(changed) else name.capitalize()
+
+    used: set[str] = set()
+    with (folder / "documents.jsonl").open("w", encoding="utf-8") as file:
+        for _ in range(document_count):
+            keywords = [keyword(name) for pair in random.choices(pairs, k=KEYWORDS // 2) for name in pair]
+            used.update(keywords)
+            file.write(json.dumps({"keywords": keywords, "text": phrase(TEXT_WORDS)}) + "\n")
+    return {"triples": triple_count, "documents": document_count, "distinct keywords": len(used)}
+
+
+def _measured(*arguments: object) -> dict[str, float]:
+    """Runs the whole command, as a user would."""
+    began = time.monotonic()
+    process = subprocess.Popen([sys.executable, "-m", "kg2text", "link", *map(str, arguments)])
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit("kg2text link failed")
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return {"seconds": round(time.monotonic() - began, 1), "peak megabytes": round(peak / 1e6)}

@@ -1,0 +1,92 @@
+"""`kg2text link`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from kg2text.cli import inputs
+from kg2text.cli.output import check_output, write_records
+from kg2text.errors import UserError
+
+
+def link(
+    documents: Annotated[
+        Path | None, Argument(metavar="DOCUMENTS", help="A corpus with keywords: a file or a folder.")
+    ] = None,
+    more: Annotated[
+        list[Path] | None, Argument(metavar="[FILE]", help="More of the graph, as in --graph *.tsv.")
+    ] = None,
+    graph: inputs.Graph = None,
+    mapping: inputs.Mappings = None,
+    aliases: inputs.Aliases = None,
+    matcher: Annotated[str, Option(metavar="NAME", help="auto, exact, variants, rapidfuzz or wmd.")] = "auto",
+    threshold: Annotated[
+        float | None, Option(metavar="X", help="A similar name must score above this, from 0 to 1.")
+    ] = None,
+    no_guards: Annotated[
+        bool, Option("--no-guards", help="Let the score alone decide. Many links will be wrong.")
+    ] = False,
+    drop_common: Annotated[
+        float | None,
+        Option(metavar="SHARE", help="Drop keywords found in more of the documents, such as 0.3."),
+    ] = None,
+    min_triples: Annotated[
+        int, Option(metavar="N", min=0, help="Leave out documents that get fewer of the graph's triples.")
+    ] = 0,
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="Of text files, such as gb18030; UTF-8 by default.")
+    ] = None,
+    graph_encoding: Annotated[
+        str | None, Option(metavar="NAME", help="Of the graph and aliases, if it differs.")
+    ] = None,
+    save_index: Annotated[
+        Path | None, Option(metavar="FILE.npz", help="Save the graph for --graph. Needs no DOCUMENTS.")
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Standard output by default.")] = None,
+) -> None:
+    """Add to each document the triples between its keywords."""
+    if not graph or not (documents or (save_index and not out)):
+        raise UserError("give DOCUMENTS and --graph FILE, or --graph FILE and --save-index FILE.npz")
+    graph = [*graph, *(more or ())]
+
+    from kg2text import linking
+    from kg2text.data.readers import read_examples
+    from kg2text.linking.graph import check_index_name
+
+    read = [*inputs.graph_files(graph, mapping, aliases), *([documents] if documents else [])]
+    check_output(out, read)
+    if save_index:
+        check_index_name(save_index)
+        _check_index_output(save_index, out, read)
+
+    try:
+        examples = read_examples(documents, encoding) if documents else []
+    except UserError as error:
+        if not more and (out or not save_index):
+            raise
+        # An option takes one value, so the second file after --graph is DOCUMENTS if none came before.
+        raise UserError(f"{error} (if {documents} is part of the graph, give it its own --graph)") from None
+    index = linking.load_graph(graph, mapping or (), aliases or (), graph_encoding or encoding)
+    if save_index:
+        linking.save_graph(index, save_index)
+    if examples:
+        linked = linking.link(
+            examples,
+            index,
+            matcher=matcher,
+            threshold=threshold,
+            guards=not no_guards,
+            drop_common=drop_common,
+            min_triples=min_triples,
+        )
+        write_records((example.to_dict() for example in linked), out)
+
+
+def _check_index_output(path: Path, out: Path | None, read: list[Path]) -> None:
+    if out and out.resolve() == path.resolve():
+        raise UserError("--out and --save-index name the same file")
+    try:
+        check_output(path, read)
+    except UserError as error:
+        raise UserError(str(error).replace("--out", "--save-index", 1)) from None

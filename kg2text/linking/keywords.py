@@ -1,0 +1,64 @@
+"""One input from keywords that a user typed. Here no similar name is ever taken for the one meant."""
+
+import logging
+from collections.abc import Sequence
+
+from graphs.linking import Linker
+from kg2text.data.example import Example
+from kg2text.data.readers import read_examples
+from kg2text.errors import UserError
+from kg2text.linking.examples import as_record, with_links
+from kg2text.linking.graph import GraphSource, load_graph
+
+logger = logging.getLogger(__name__)
+
+NEIGHBOURHOOD = 8
+
+
+def link_keywords(keywords: Sequence[str], graph: GraphSource, max_triples: int | None = None) -> Example:
+    """An input with the triples between these keywords, or with the neighbourhood of a single one.
+
+    Args:
+        graph: As for `load_graph`.
+        max_triples: The size of the neighbourhood.
+
+    Raises:
+        UserError: A keyword is not a name, an alias or a variant of exactly one entity.
+    """
+    size = NEIGHBOURHOOD if max_triples is None else max_triples
+    if size < 1:
+        raise UserError(f"a neighbourhood has at least one triple, not {size}")
+    [example] = read_examples([{"keywords": keywords}])
+    index = load_graph(graph)
+    linker = Linker(index, "variants")
+    if unknown := [_refusal(keyword, linker) for keyword in example.keywords if not linker.link(keyword)]:
+        raise UserError("\n".join(unknown))
+    links = [as_record(link) for link in map(linker.link, example.keywords) if link]
+    for link in links:
+        logger.info("linked %r to %r (%s)", link.keyword, index.label(link.entity), link.method)
+
+    entities = {link.entity for link in links}
+    if len(entities) > 1:
+        triples = index.between(entities)
+    else:
+        around = index.neighbourhood(links[0].entity)
+        triples = around[:size]
+        if len(around) > size:
+            logger.info("using %d of its %s triples; --max-triples changes that", size, f"{len(around):,}")
+    for subject, relation, object_ in triples:
+        logger.info("  %s | %s | %s", index.label(subject), relation, index.label(object_))
+    joined = {key for triple in triples for key in triple[::2]}
+    for link in links:
+        if link.entity not in joined:
+            others = " with the other keywords" if len(entities) > 1 else ""
+            logger.warning("the graph has no triple of %r%s, so no fact backs it", link.keyword, others)
+    return with_links(example, links, triples, index)
+
+
+def _refusal(keyword: str, linker: Linker) -> str:
+    index = linker.index
+    if same := index.named(keyword):
+        return f"{keyword!r} names several entities: {', '.join(index.entities[number] for number in same)}"
+    if similar := dict.fromkeys(map(index.label, linker.suggest(keyword))):
+        return f"the graph has no entity {keyword!r}; similar names: {', '.join(map(repr, similar))}"
+    return f"the graph has no entity {keyword!r}, and no similar name; --aliases adds synonyms"
