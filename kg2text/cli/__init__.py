@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import typer
 
-from kg2text.cli import compare, convert, demo, draw, evaluate, generate, stats, train
+from kg2text.cli import compare, convert, demo, draw, evaluate, generate, link, pubmed, split, stats, train
 from kg2text.cli.terminal import notes_on_stderr, say
 from kg2text.errors import UserError
 
@@ -22,6 +22,9 @@ app = typer.Typer(
 for command in (
     demo.demo,
     convert.convert,
+    pubmed.pubmed,
+    link.link,
+    split.split,
     train.train,
     generate.generate,
     evaluate.evaluate,
