@@ -30,7 +30,7 @@ class FeedForward(nn.Sequential):
         super().__init__(
             nn.LayerNorm(channels),
             nn.Linear(channels, hidden_channels),
-            nn.ReLU(),
+            nn.ReLU(inplace=True),
             nn.Linear(hidden_channels, channels),
             nn.Dropout(dropout),
         )
@@ -151,13 +151,12 @@ class GraphEncoder(nn.Module):
     def _check(self, x: Tensor, data: Data) -> None:
         if "relation_ids" not in data:
             raise ValueError("the graph has no node and edge roles: apply LeviTransform or TypedGraph first")
-        if x.shape != (data.num_nodes, self.channels):
-            raise ValueError(f"x must have shape {[data.num_nodes, self.channels]}, not {list(x.shape)}")
+        if x.shape != (shape := (len(data.node_type), self.channels)):
+            raise ValueError(f"x must have shape {list(shape)}, not {list(x.shape)}")
 
     def _layer_inputs(self, data: Data) -> tuple[Tensor, Tensor, dict[str, Tensor]]:
         """The edges sorted by target, the place that each had, and the other inputs in the new order."""
-        edge_index, order = sort_by_target(data.edge_index, data.num_nodes)
-        order = torch.arange(data.num_edges, device=edge_index.device) if order is None else order
+        edge_index, order = sort_by_target(data.edge_index, len(data.node_type))
         inputs = {"edge_type": data.edge_type[order], "batch": _batch_vector(data)}
         if self.edge_type_embedding is not None:
             inputs["edge_attr"] = self.edge_type_embedding(inputs["edge_type"])

@@ -20,8 +20,13 @@ def scatter_backends() -> tuple[str, ...]:
 
 
 def scatter_backend(device: torch.device) -> str:
-    """The back end that runs by default: torch-scatter gains nothing on a CPU."""
-    return scatter_backends()[-1] if device.type == "cuda" else "torch"
+    """The back end that runs by default.
+
+    torch-scatter gains nothing on a CPU, ignores torch's deterministic mode, and cannot be compiled.
+    """
+    if device.type != "cuda" or torch.compiler.is_compiling() or torch.are_deterministic_algorithms_enabled():
+        return "torch"
+    return scatter_backends()[-1]
 
 
 def scatter(

@@ -1,8 +1,7 @@
 import pytest
 import torch
-from torch.utils._python_dispatch import TorchDispatchMode
 
-from graphs.ops import edge_attention
+from graphs.ops import adjacency, edge_attention, sort_by_target
 
 
 @pytest.fixture(
@@ -70,20 +69,36 @@ def test_finite_for_huge_scores_half_precision_and_no_edges(where, dtype, edges)
     assert all(grad.isfinite().all() for grad in torch.autograd.grad(out.sum(), (query, key, value)))
 
 
-def test_no_tensor_on_a_cpu_has_edges_times_channels_elements():
+@pytest.mark.parametrize("backend", ["csr", "gather"])
+def test_nothing_saved_for_the_backward_pass_has_edges_times_channels_elements(backend):
     sizes = []
-
-    class Watch(TorchDispatchMode):
-        def __torch_dispatch__(self, function, types, args=(), kwargs=None):
-            result = function(*args, **kwargs or {})
-            if isinstance(result, torch.Tensor) and result.layout == torch.strided:
-                sizes.append(result.numel())
-            return result
-
-    (query, key, value, _), edge_index = problem("cpu", nodes=20, edges=300, heads=2, channels=16)
-    with Watch():
-        edge_attention(query, key, value, edge_index)[0].sum().backward()
+    (query, key, value, bias), edge_index = problem("cpu", nodes=20, edges=300, heads=2, channels=16)
+    with torch.autograd.graph.saved_tensors_hooks(lambda x: sizes.append(x.numel()) or x, lambda x: x):
+        edge_attention(query, key, value, edge_index, bias, 0.1, backend)
     assert 0 < max(sizes) < 300 * 16
+
+
+@pytest.mark.parametrize(("backend", "gathers"), [("csr", False), ("gather", True)])
+def test_the_cpu_kernels_never_allocate_edges_times_channels(backend, gathers):
+    (query, key, value, _), edge_index = problem("cpu", nodes=20, edges=3000, heads=2, channels=64)
+    with torch.profiler.profile(profile_memory=True) as profile:
+        edge_attention(query, key, value, edge_index, backend=backend)[0].sum().backward()
+    largest = max(event.self_cpu_memory_usage for event in profile.events())
+    assert (largest >= 3000 * 64 * query.element_size()) == gathers
+
+
+def test_sorted_edges_are_folded_once_and_serve_inference_and_training(monkeypatch):
+    (query, key, value, _), edge_index = problem("cpu")
+    edges, _ = sort_by_target(edge_index, len(query))
+    builds, build = [], adjacency._build
+    monkeypatch.setattr(adjacency, "_build", lambda *args: builds.append(1) or build(*args))
+    with torch.inference_mode():
+        expected = edge_attention(query, key, value, edges)[0]
+    for _ in range(3):
+        out = edge_attention(query, key, value, edges)[0]
+        out.sum().backward()
+    torch.testing.assert_close(out, expected)
+    assert len(builds) == 2
 
 
 def test_an_edge_to_a_missing_node_is_refused():

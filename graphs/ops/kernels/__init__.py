@@ -1,0 +1,1 @@
+"""The back ends of `graphs.ops.sparse_products`, a module each."""
