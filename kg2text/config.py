@@ -80,6 +80,9 @@ class TrainingConfig(Section):
     epochs: PositiveInt | None = 30
     batch_size: PositiveInt | None = 64
     batch_tokens: PositiveInt | None = 2400
+    micro_batches: PositiveInt = 1
+    precision: Literal["fp32", "bf16", "fp16"] = "fp32"
+    deterministic: bool = False
     optimizer: Literal["adamw", "muon", "sgd"] = "muon"
     learning_rate: PositiveFloat = 7e-3
     weight_decay: NonNegativeFloat = 0.05

@@ -1,7 +1,7 @@
 """Writing texts with a trained run."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -12,27 +12,37 @@ from graphs.nn import Layer
 from kg2text.config import Config, SearchConfig, updated
 from kg2text.data.batching import bucket
 from kg2text.data.example import Example
+from kg2text.data.fingerprint import fingerprint
 from kg2text.data.limits import check_limits
 from kg2text.data.prediction import Candidate, Prediction
 from kg2text.data.readers import Source, read_examples
-from kg2text.devices import choose_device
+from kg2text.data.tokenizer import Tokenizer
+from kg2text.devices import choose_device, deterministic, explaining_memory
 from kg2text.errors import UserError
 from kg2text.models import CopyModel, Encoded, TextModel
 from kg2text.plugins import Plugins, Transform
+from kg2text.processes import Processes, launched
 from kg2text.progress import progress_bar
-from kg2text.run_folder import RunFolder
+from kg2text.run_folder import RunFolder, load_state
 from kg2text.search import Frontier, Hypothesis, NoRepeatedNgrams, beam_search, sample
 
 logger = logging.getLogger(__name__)
 
 # Inputs with more nodes than this get smaller batches, so that memory stays level.
 USUAL_SIZE = 128
+# Inputs are encoded and sorted by size this many at a time.
+POOL_SIZE = 4096
 
 
 class Generator:
-    """A trained model and the settings that it was trained with."""
+    """A trained model and the settings that it was trained with.
 
-    def __init__(self, model: TextModel, config: Config) -> None:
+    Args:
+        processes: Those that share the work of every call; by default this one alone.
+    """
+
+    def __init__(self, model: TextModel, config: Config, processes: Processes | None = None) -> None:
+        self.processes = processes or Processes()
         self.model = model.eval()
         self.config = config
 
@@ -50,21 +60,37 @@ class Generator:
         inputs = [example.model_copy(update={"text": ()}) for example in read_examples(examples)]
         check_limits(inputs)
         self._note_unread(inputs)
-        encoded = [self.model.encode(example) for example in inputs]
+        if self.processes.size > 1:
+            self.processes.require_same((fingerprint(inputs, ignoring=()), config), "inputs or settings")
 
-        batches = bucket([item.size for item in encoded], batch_size, batch_size * USUAL_SIZE)
-
-        predictions: dict[int, Prediction] = {}
-        with progress_bar() as bar, torch.inference_mode():
-            for rows in bar.track(batches, description="writing"):
-                found = self._search([inputs[row] for row in rows], [encoded[row] for row in rows], config)
-                for row, hypotheses in zip(rows, found, strict=True):
-                    predictions[row] = _prediction(inputs[row], encoded[row], hypotheses, config)
+        mine, written = self.processes.share(range(len(inputs))), {}
+        advice = "lower the batch size (--batch-size) or the beam size (--beam-size)"
+        with (
+            progress_bar() as bar,
+            deterministic(self.config.training.deterministic),
+            explaining_memory(advice),
+        ):
+            task = bar.add_task("writing", total=len(mine))
+            for rows, encoded in self._batches(inputs, mine, batch_size):
+                found = self._search([inputs[row] for row in rows], encoded, config)
+                for row, item, hypotheses in zip(rows, encoded, found, strict=True):
+                    written[row] = _prediction(inputs[row], item, hypotheses, config)
+                bar.advance(task, len(rows))
+        predictions = {row: one for part in self.processes.gather(written) for row, one in part.items()}
         if cut := sum(prediction.truncated for prediction in predictions.values()):
             logger.warning(
                 "%d texts were cut at %d tokens and are marked as truncated", cut, config.max_length
             )
         return [predictions[row] for row in range(len(inputs))]
+
+    def _batches(
+        self, inputs: Sequence[Example], rows: Sequence[int], batch_size: int
+    ) -> Iterator[tuple[list[int], list[Encoded]]]:
+        for start in range(0, len(rows), POOL_SIZE):
+            pool = rows[start : start + POOL_SIZE]
+            encoded = [self.model.encode(inputs[row]) for row in pool]
+            for places in bucket([item.size for item in encoded], batch_size, batch_size * USUAL_SIZE):
+                yield [pool[place] for place in places], [encoded[place] for place in places]
 
     def _search_config(self, changes: dict[str, Any]) -> SearchConfig:
         if "beam_size" in changes:
@@ -76,6 +102,7 @@ class Generator:
             changes = {"top_k": None, "top_p": None, "temperature": 1.0} | changes
         return updated(self.config.search, changes)
 
+    @torch.inference_mode()
     def _search(
         self, examples: Sequence[Example], encoded: Sequence[Encoded], config: SearchConfig
     ) -> list[list[Hypothesis]]:
@@ -104,13 +131,22 @@ def load(
     device: str | torch.device | None = None,
     layer: Layer | None = None,
     transform: Transform | str | None = None,
+    distributed: bool = False,
 ) -> Generator:
-    """Opens a run folder. A run that was trained with the user's own layer or transform needs it again."""
-    folder = RunFolder(run)
-    config = folder.read_config()
-    model = CopyModel(config, folder.read_tokenizer(), Plugins.of(config, layer, transform))
-    folder.read_weights(model)
-    return Generator(model.to(choose_device(device)), config)
+    """Opens a run folder. A run that was trained with the user's own layer or transform needs it again.
+
+    Args:
+        distributed: Share the work among the processes of `torchrun` or `accelerate launch`. All must then
+            make the same calls, and each gets every prediction.
+    """
+    folder, processes = RunFolder(run), launched() if distributed else Processes()
+    device = processes.connect(choose_device(device))
+    config, tokenizer, weights = processes.from_main(
+        lambda: (folder.read_config(), folder.read_tokenizer().to_dict(), folder.read_weights())
+    )
+    model = CopyModel(config, Tokenizer.from_dict(tokenizer), Plugins.of(config, layer, transform))
+    load_state(model, weights)
+    return Generator(model.to(device), config, processes)
 
 
 def _prediction(

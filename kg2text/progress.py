@@ -3,6 +3,8 @@
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from kg2text.processes import launched
+
 
 def progress_bar() -> Progress:
     console = Console(stderr=True)
@@ -13,5 +15,5 @@ def progress_bar() -> Progress:
         transient=True,
         refresh_per_second=2,
         redirect_stdout=False,
-        disable=not console.is_terminal,
+        disable=not (console.is_terminal and launched().is_main),
     )

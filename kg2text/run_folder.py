@@ -87,12 +87,11 @@ class RunFolder:
     def write_weights(self, model: nn.Module) -> None:
         _write_tensors(self.weights, model.state_dict())
 
-    def read_weights(self, model: nn.Module) -> None:
+    def read_weights(self) -> dict[str, Tensor]:
         if not self.weights.exists():
             raise UserError(f"{self.path} has no {self.weights.name} yet: continue it with train --resume")
         with _reading(self.weights):
-            tensors = safetensors.torch.load_file(self.weights)
-        load_state(model, tensors)
+            return safetensors.torch.load_file(self.weights)
 
     def write_checkpoint(self, tensors: Mapping[str, Tensor], progress: Mapping[str, Any]) -> None:
         _write_tensors(self.checkpoint, tensors, {"progress": json.dumps(progress)})

@@ -9,6 +9,7 @@ from typer import Option, echo
 from kg2text.cli.evaluate import print_scores
 from kg2text.cli.memory import reuse_freed_memory
 from kg2text.cli.terminal import say
+from kg2text.processes import require_one_process
 
 # A small vocabulary cuts the training drugs into pieces, as it will the unseen ones.
 SETTINGS = {
@@ -32,6 +33,7 @@ def demo(
     from kg2text.evaluation import evaluate
     from kg2text.training import train
 
+    require_one_process("the demo", "start it without a launcher")
     reuse_freed_memory()
     corpus = demo_corpus()
     with TemporaryDirectory() as scratch:

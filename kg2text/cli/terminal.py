@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from kg2text.processes import launched
+
 # Control characters other than the newline, overrides of the writing direction, and lone surrogates.
 _UNSAFE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -33,7 +35,7 @@ def notes_on_stderr() -> Iterator[None]:
     logger = logging.getLogger("kg2text")
     handler, level, propagate = _NoteHandler(), logger.level, logger.propagate
     logger.addHandler(handler)
-    logger.setLevel(logging.INFO)
+    logger.setLevel(logging.INFO if launched().is_main else logging.ERROR)  # One process speaks for all.
     logger.propagate = False  # Some libraries add a root handler, which would print each note again.
     try:
         yield

@@ -15,6 +15,7 @@ from kg2text.comparison.grid import Layers, System, build_systems
 from kg2text.comparison.plot import save_plot
 from kg2text.comparison.summary import summarise
 from kg2text.config import flatten
+from kg2text.data.fingerprint import fingerprint
 from kg2text.data.limits import check_limits
 from kg2text.data.readers import Source, read_examples
 from kg2text.data.tokenizer import SubwordTokenizer
@@ -23,7 +24,8 @@ from kg2text.errors import UserError
 from kg2text.evaluation.scores import prepare
 from kg2text.files import write_text
 from kg2text.plugins import Transform
-from kg2text.training.corpus import fingerprint, with_texts
+from kg2text.processes import require_one_process
+from kg2text.training.corpus import with_texts
 from kg2text.training.trial import build_and_try
 
 logger = logging.getLogger(__name__)
@@ -65,6 +67,7 @@ def compare(
     Returns:
         What `results.json` holds, or None while other shards have runs left.
     """
+    require_one_process("compare", "start a command for each device, with --shard and --device")
     out, device, (shard_number, num_shards) = Path(out), choose_device(device), shard
     if seeds < 1 or not 1 <= shard_number <= num_shards:
         raise UserError("seeds must be at least 1, and a shard I/N needs 1 <= I <= N")

@@ -12,9 +12,8 @@ from kg2text.search import Step
 
 
 class LossTerm(NamedTuple):
-    """A sum and its count, kept apart so that the trainer can normalise over any number of batches."""
+    """What a sum of the loss is divided by, and its weight in the whole."""
 
-    total: Tensor
     items: int
     weight: float = 1.0
 
@@ -51,8 +50,12 @@ class TextModel(nn.Module, ABC):
         """A batch on the model's device."""
 
     @abstractmethod
-    def forward(self, batch: Any) -> dict[str, LossTerm]:
-        """The named terms of the loss."""
+    def forward(self, batch: Any) -> dict[str, Tensor]:
+        """The named sums of the loss."""
+
+    @abstractmethod
+    def loss_terms(self, encoded: Sequence[Any]) -> dict[str, LossTerm]:
+        """Their counts, known beforehand so that a step can be split among passes and processes."""
 
     @abstractmethod
     def start(self, batch: Any) -> Any: ...

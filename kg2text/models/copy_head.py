@@ -6,13 +6,11 @@ from torch.nn import functional as F
 
 from graphs.ops import scatter
 from kg2text.config import ModelConfig
-from kg2text.data.vocabulary import PAD, START, UNKNOWN
+from kg2text.data.vocabulary import PAD, START
 from kg2text.models.inputs import Source
 from kg2text.models.mentions import MentionBias, Mentions
+from kg2text.models.mixture_loss import IMPOSSIBLE, mixture_loss
 from kg2text.search import Step
-
-# Stands for log 0. Minus infinity would give NaN gradients where nothing can be copied.
-IMPOSSIBLE = -1e30
 
 
 class CopyHead(nn.Module):
@@ -36,41 +34,39 @@ class CopyHead(nn.Module):
             scores = scores + self.mention_bias(mentions).squeeze(1)
         return scores.masked_fill(~source.mask.unsqueeze(1), IMPOSSIBLE).log_softmax(dim=2)
 
-    def losses(
-        self, states: Tensor, copy: Tensor, source: Source, target: Tensor, embedding: Tensor
+    def loss(
+        self,
+        states: Tensor,
+        copy: Tensor,
+        source: Source,
+        target: Tensor,
+        embedding: Tensor,
+        smoothing: float,
     ) -> tuple[Tensor, Tensor]:
-        """Per target token that is not padding: its negative log-likelihood, and the smoothing loss.
-
-        Smoothing spreads over the vocabulary through the generating side alone, so none of it lands on
-        padding or on another example's words.
-        """
+        """`mixture_loss` over the target tokens that are not padding."""
         real = (target != PAD).flatten().nonzero().view(-1)
         copy = copy.masked_fill(target.unsqueeze(2) != source.ids.unsqueeze(1), IMPOSSIBLE).logsumexp(dim=2)
         states, copy, target = (x.flatten(0, 1).index_select(0, real) for x in (states, copy, target))
-
-        gate, vocabulary = self._gate_and_vocabulary(states, embedding)
-        known = target < vocabulary.size(1)
-        generate = (
-            vocabulary.gather(1, (target * known).unsqueeze(1)).squeeze(1).masked_fill(~known, IMPOSSIBLE)
+        gate = self.gate(states).squeeze(1).float()
+        layer = (self._output_weight(embedding), self.output_bias)
+        return mixture_loss(
+            self.hidden(states), *layer, F.logsigmoid(-gate), F.logsigmoid(gate) + copy, target, smoothing
         )
-        log_prob = torch.logaddexp(F.logsigmoid(-gate) + generate, F.logsigmoid(gate) + copy)
-        return -log_prob, -F.logsigmoid(-gate) - vocabulary.mean(dim=1)
 
     def distribution(
-        self, states: Tensor, copy: Tensor, source: Source, extension: int, embedding: Tensor
+        self, states: Tensor, copy: Tensor, source_ids: Tensor, extension: int, embedding: Tensor
     ) -> Step:
-        """The mixed distribution for one step: `states` is [B, channels] and `copy` [B, S]."""
-        gate, vocabulary = self._gate_and_vocabulary(states, embedding)
-        gate = gate.unsqueeze(1)
+        """The mixed distribution for one step: `states` is [B, channels]; `copy` and `source_ids` [B, S]."""
+        gate = self.gate(states).float()
+        logits = F.linear(self.hidden(states), self._output_weight(embedding), self.output_bias)
+        log_probs = logits.float().log_softmax(dim=1) + F.logsigmoid(-gate)
+        if extension:
+            log_probs = F.pad(log_probs, (0, extension), value=-torch.inf)
         copy_mass = (F.logsigmoid(gate) + copy).exp()
-        copied = scatter(copy_mass, source.ids, vocabulary.size(1) + extension, dim=1).gather(1, source.ids)
-        log_probs = F.pad(F.logsigmoid(-gate) + vocabulary, (0, extension), value=-torch.inf)
-        log_probs.scatter_(1, source.ids, torch.logaddexp(log_probs.gather(1, source.ids), copied.log()))
-        log_probs[:, [PAD, UNKNOWN, START]] = -torch.inf
-        return Step(log_probs, copy_mass, source.ids)
+        copied = scatter(copy_mass, source_ids, log_probs.size(1), dim=1).gather(1, source_ids)
+        log_probs.scatter_(1, source_ids, torch.logaddexp(log_probs.gather(1, source_ids), copied.log()))
+        log_probs[:, : START + 1].fill_(-torch.inf)  # Padding, the unknown token and the start.
+        return Step(log_probs, copy_mass, source_ids)
 
-    def _gate_and_vocabulary(self, states: Tensor, embedding: Tensor) -> tuple[Tensor, Tensor]:
-        """The logit of copying, and log-probabilities over the vocabulary."""
-        weight = embedding if self.output is None else self.output.weight
-        logits = F.linear(self.hidden(states), weight, self.output_bias)
-        return self.gate(states).squeeze(1).float(), logits.float().log_softmax(dim=1)
+    def _output_weight(self, embedding: Tensor) -> Tensor:
+        return embedding if self.output is None else self.output.weight

@@ -19,7 +19,7 @@ from kg2text.models.encoders import InputEncoder, LabelledGraphEncoder
 from kg2text.models.featurizer import Featurizer
 from kg2text.models.gru_decoder import GruDecoder
 from kg2text.models.inputs import EncodedExample, InputBatch, Source
-from kg2text.models.mentions import MentionInput, MentionState, track_mentions
+from kg2text.models.mentions import MentionInput, Mentions, MentionState, track_mentions
 from kg2text.models.transformer_decoder import TransformerDecoder
 from kg2text.plugins import Plugins
 from kg2text.search import Step
@@ -34,9 +34,12 @@ class _Input(NamedTuple):
 
 
 class _State(NamedTuple):
-    examples: Tensor  # [B], the example of each row
+    """Every example has the same number of adjacent rows, so that they can share its input."""
+
+    slots: Tensor  # The row of each hypothesis. The other rows only fill up.
     extension: int
     input: _Input
+    source: Source  # That of each row.
     decoder: Any
     mentions: MentionState
 
@@ -71,49 +74,73 @@ class CopyModel(TextModel):
     def collate(self, encoded: Sequence[EncodedExample]) -> InputBatch:
         return self.featurizer.collate(encoded, self.embedding.tokens.weight.device)
 
-    def forward(self, batch: InputBatch) -> dict[str, LossTerm]:
+    def forward(self, batch: InputBatch) -> dict[str, Tensor]:
         states, copy, _ = self._decode(F.pad(batch.target[:, :-1], (1, 0), value=START), self.start(batch))
-        nll, smoothing = self.head.losses(
-            states, copy, batch.source, batch.target, self.embedding.tokens.weight
-        )
-        share = self.label_smoothing if self.training else 0.0
-        terms = {"nll": LossTerm(nll.sum(), len(nll), 1 - share)}
-        return terms | {"smoothing": LossTerm(smoothing.sum(), len(nll), share)} if share else terms
+        embedding = self.embedding.tokens.weight
+        loss, nll = self.head.loss(states, copy, batch.source, batch.target, embedding, self._smoothing)
+        return {"nll": nll, "smoothed": loss} if self._smoothing else {"nll": loss}
+
+    def loss_terms(self, encoded: Sequence[EncodedExample]) -> dict[str, LossTerm]:
+        tokens = sum(len(example.target) for example in encoded)
+        if self._smoothing:
+            return {"nll": LossTerm(tokens, weight=0.0), "smoothed": LossTerm(tokens)}
+        return {"nll": LossTerm(tokens)}
 
     def start(self, batch: InputBatch) -> _State:
         memory = self.encoder(batch, self.embedding)
         projected, decoder = self.decoder.start(memory, batch.source)
-        examples = torch.arange(len(memory.tokens), device=memory.tokens.device)
+        slots = torch.arange(len(memory.tokens), device=memory.tokens.device)
         shared = _Input(batch.source, memory.tokens, projected)
-        return _State(examples, batch.extension, shared, decoder, MentionState.start(batch.source))
+        return _State(slots, batch.extension, shared, batch.source, decoder, MentionState.start(batch.source))
 
     def step(self, state: _State, tokens: Tensor | None) -> tuple[Step, _State]:
-        tokens = torch.full_like(state.examples, START) if tokens is None else tokens
-        states, copy, state = self._decode(tokens.unsqueeze(1), state)
-        embedding = self.embedding.tokens.weight
-        return self.head.distribution(
-            states[:, 0], copy[:, 0], state.input.source, state.extension, embedding
-        ), state
+        ids = state.slots.new_full((len(state.source.ids),), START)
+        ids = ids if tokens is None else ids.index_copy_(0, state.slots, tokens)
+        states, copy, state = self._decode(ids.unsqueeze(1), state)
+        live = _select([states[:, 0], copy[:, 0], state.source.ids], state.slots)
+        return self.head.distribution(*live, state.extension, self.embedding.tokens.weight), state
 
     def reorder(self, state: _State, rows: Tensor) -> _State:
-        examples = state.examples[rows]
+        num_examples = len(state.input.tokens)
+        examples, slots, filled = _regroup(state.slots[rows], len(state.source.ids) // num_examples)
         # Most steps only swap hypotheses within each beam.
-        shared = state.input if examples.equal(state.examples) else _select(state.input, rows)
+        shared = state.input if len(examples) == num_examples else _select(state.input, examples)
         return _State(
-            examples, state.extension, shared, _select(state.decoder, rows), _select(state.mentions, rows)
+            slots, state.extension, shared, *_select([state.source, state.decoder, state.mentions], filled)
         )
 
+    @property
+    def _smoothing(self) -> float:
+        return self.label_smoothing if self.training else 0.0
+
     def _decode(self, ids: Tensor, state: _State) -> tuple[Tensor, Tensor, _State]:
-        """Reads `ids` [B, T]; gives decoder states, log-probabilities of copying, and the state after."""
+        """Reads `ids` [rows, T]; gives decoder states, log-probabilities of copying, and the state after."""
         source, tokens, projected = state.input
+
+        def by_example(x: Tensor) -> Tensor:
+            return x.reshape(len(tokens), -1, x.size(2))  # To the input, more rows look like more steps.
+
         x, mentions, mention_state = self.embedding(ids), None, state.mentions
         if self.mention_input is not None:
-            mentions, mention_state = track_mentions(ids, source, mention_state)
-            x = x + self.mention_input(mentions, tokens)
+            mentions, mention_state = track_mentions(ids, state.source, mention_state)
+            mentions = Mentions(*map(by_example, mentions))
+            x = x + self.mention_input(mentions, tokens).view_as(x)
         states, decoder_state = self.decoder(self.dropout(x), mentions, projected, state.decoder)
         states = self.dropout(states)
-        copy = self.head.copy_log_probs(states, tokens, source, mentions)
+        copy = self.head.copy_log_probs(by_example(states), tokens, source, mentions).view(*ids.shape, -1)
         return states, copy, state._replace(decoder=decoder_state, mentions=mention_state)
+
+
+def _regroup(rows: Tensor, width: int) -> tuple[Tensor, Tensor, Tensor]:
+    """Lays out the chosen rows of a state that has `width` for each example.
+
+    Returns:
+        The examples that remain, the new row of each chosen one, and the old row of each new one.
+    """
+    examples, group, counts = (rows // width).unique(return_inverse=True, return_counts=True)
+    rank = group.argsort(stable=True).argsort() - (counts.cumsum(0) - counts)[group]
+    slots = group * (widest := int(counts.max())) + rank
+    return examples, slots, (examples * width).repeat_interleave(widest).index_copy_(0, slots, rows)
 
 
 def _select(value: Any, rows: Tensor) -> Any:

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from kg2text.models.encoders import Memory, Reading
 from kg2text.models.inputs import Source
 from kg2text.models.mentions import Mentions
+from kg2text.models.shared_matrix import SharedMatrix
 
 
 class _Projected(NamedTuple):
@@ -17,8 +19,8 @@ class _Projected(NamedTuple):
 
 
 class _Recurrence(NamedTuple):
-    hidden: Tensor  # [B, C]
-    context: Tensor  # [B, readings * C]
+    hidden: Tensor  # [rows, C]
+    context: Tensor  # [rows, readings * C]
 
 
 class _Attention(nn.Module):
@@ -36,7 +38,10 @@ class _Attention(nn.Module):
 
 
 class GruDecoder(nn.Module):
-    """Maps inputs [B, T, C] to `[h_t; c_t]`, feeding each context into the next step."""
+    """Maps inputs [rows, T, C] to `[h_t; c_t]`, feeding each context into the next step.
+
+    Each example has the same number of adjacent rows.
+    """
 
     def __init__(self, channels: int, num_readings: int) -> None:
         super().__init__()
@@ -51,20 +56,40 @@ class GruDecoder(nn.Module):
             project(reading) for project, reading in zip(self.attention, memory.readings, strict=True)
         ]
         hidden = self.bridge(torch.cat([reading.summary for reading in memory.readings], dim=1)).tanh()
-        return projected, _Recurrence(hidden, _attend(hidden, projected))
+        return projected, _Recurrence(hidden, _Attend(projected)(hidden))
 
     def forward(
         self, x: Tensor, mentions: Mentions | None, projected: list[_Projected], state: _Recurrence
     ) -> tuple[Tensor, _Recurrence]:
+        # The cell is unrolled here, so that all but the recurrence itself is done once for all steps.
+        cell, channels, attend = self.cell, x.size(2), _Attend(projected)
+        token_weight, context_weight = cell.weight_ih.tensor_split([channels], dim=1)
+        tokens = F.linear(x, token_weight, cell.bias_ih)
+        from_context, from_hidden = (
+            SharedMatrix(w.to(tokens.dtype).t()) for w in (context_weight, cell.weight_hh)
+        )
+        hidden_bias, sizes = cell.bias_hh.to(tokens.dtype), [2 * channels, channels]
         steps = []
-        for token in x.unbind(1):
-            hidden = self.cell(torch.cat([token, state.context], dim=1), state.hidden)
-            state = _Recurrence(hidden, _attend(hidden, projected))
+        for token in tokens.unbind(1):
+            input_gates, input_new = (token + from_context(state.context)).split(sizes, dim=1)
+            hidden_gates, hidden_new = (from_hidden(state.hidden) + hidden_bias).split(sizes, dim=1)
+            reset, update = (input_gates + hidden_gates).sigmoid().chunk(2, dim=1)
+            hidden = (input_new + reset * hidden_new).tanh().lerp(state.hidden, update)
+            state = _Recurrence(hidden, attend(hidden))
             steps.append(state)
         return torch.cat([torch.stack(part, dim=1) for part in zip(*steps, strict=True)], dim=2), state
 
 
-def _attend(hidden: Tensor, projected: list[_Projected]) -> Tensor:
-    query = hidden.unsqueeze(1)
-    contexts = [bias.baddbmm(query, keys.mT).softmax(dim=2).bmm(values) for keys, values, bias in projected]
-    return torch.cat(contexts, dim=2).squeeze(1)
+class _Attend:
+    """Maps hidden states [rows, C] to their contexts, one for each reading."""
+
+    def __init__(self, projected: list[_Projected]) -> None:
+        self.num_examples = len(projected[0].keys)
+        self.readings = [
+            (SharedMatrix(keys.mT), SharedMatrix(values), bias) for keys, values, bias in projected
+        ]
+
+    def __call__(self, hidden: Tensor) -> Tensor:
+        query = hidden.view(self.num_examples, -1, hidden.size(1))
+        contexts = [values((keys(query) + bias).softmax(dim=2)) for keys, values, bias in self.readings]
+        return torch.cat(contexts, dim=2).flatten(0, 1)

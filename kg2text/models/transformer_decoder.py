@@ -40,7 +40,9 @@ class _Block(nn.Module):
         self.feed_forward = FeedForward(channels, config.hidden_channels, config.dropout)
 
     def project(self, tokens: Tensor) -> _KeysValues:
-        return _KeysValues(*map(self._split_heads, self.cross_key_value(tokens).chunk(2, dim=2)))
+        parts = self.cross_key_value(tokens).chunk(2, dim=2)
+        # Contiguous, or the products of every step would copy them.
+        return _KeysValues(*(self._split_heads(part).contiguous() for part in parts))
 
     def forward(
         self,
@@ -59,9 +61,9 @@ class _Block(nn.Module):
         x = x + self.dropout(self.self_out(attended.transpose(1, 2).flatten(2)))
 
         bias = padding if self.mention_bias is None else padding + self.mention_bias(mentions)
-        query = self._split_heads(self.cross_query(self.cross_norm(x)))
+        query = self._split_heads(self.cross_query(self.cross_norm(x)).view(len(padding), -1, x.size(2)))
         attended = (query @ source.keys.mT * query.size(3) ** -0.5 + bias).softmax(dim=3) @ source.values
-        x = x + self.dropout(self.cross_out(attended.transpose(1, 2).flatten(2)))
+        x = x + self.dropout(self.cross_out(attended.transpose(1, 2).reshape_as(x)))
         return x + self.feed_forward(x), _KeysValues(key, value)
 
     def _split_heads(self, x: Tensor) -> Tensor:
@@ -69,7 +71,10 @@ class _Block(nn.Module):
 
 
 class TransformerDecoder(nn.Module):
-    """Maps inputs [B, T, C] to states [B, T, C]. Once the cache is filled, T is 1."""
+    """Maps inputs [rows, T, C] to states of that shape. Once the cache is filled, T is 1.
+
+    Each example has the same number of adjacent rows.
+    """
 
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()

@@ -15,7 +15,7 @@ class Step(NamedTuple):
     """A model's distribution over the next token.
 
     Attributes:
-        log_probs: [B, V + extension]; minus infinity for what must never be written.
+        log_probs: [B, V + extension]; minus infinity for what must never be written. Search changes it.
         copy_mass: [B, S], the probability of copying each input token, if the model copies.
         source_ids: [B, S], the ids of those tokens.
     """
@@ -84,7 +84,7 @@ class Frontier:
 
     def log_probs(self) -> Tensor:
         """[live hypotheses, V + extension], with minus infinity where a rule bans the token."""
-        log_probs = self._step.log_probs.clone()
+        log_probs = self._step.log_probs
         if not self.live[0].tokens:
             log_probs[:, self.model.end_id] = -torch.inf  # An empty text describes nothing.
         banned = [

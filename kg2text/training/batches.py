@@ -11,6 +11,9 @@ from kg2text.models import Encoded, TextModel
 
 # Examples are encoded and sorted by size this many at a time.
 POOL_SIZE = 2048
+# Encoded examples are kept for later epochs up to this many tokens and nodes, which is under 1 GB.
+# An example costs as much again as `OVERHEAD` of them.
+KEPT_SIZE, OVERHEAD = 20_000_000, 256
 
 
 class TrainingBatches:
@@ -23,6 +26,7 @@ class TrainingBatches:
             Substitution(examples, config.relation_substitution) if config.substitution else None
         )
         self._unchanged: dict[int, Encoded] = {}
+        self._room = KEPT_SIZE
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -42,24 +46,32 @@ class TrainingBatches:
                 position += len(rows)
 
     def _encode(self, pair: int, epoch: int) -> Encoded:
-        example, random = self.pairs[pair], Random(f"augment {self.config.seed} {epoch} {pair}")
+        example, random = _with_text(*self.pairs[pair]), Random(f"augment {self.config.seed} {epoch} {pair}")
         forget = random if random.random() < self.config.unknown_words else None
         if self.substitute is not None and random.random() < self.config.substitution:
             return self.model.encode(self.substitute(example, random), forget)
         if forget:
             return self.model.encode(example, forget)
-        if pair not in self._unchanged:
-            self._unchanged[pair] = self.model.encode(example)
-        return self._unchanged[pair]
+        if pair in self._unchanged:
+            return self._unchanged[pair]
+        encoded = self.model.encode(example)
+        if self._room > 0:
+            self._unchanged[pair] = encoded
+            self._room -= encoded.size + OVERHEAD
+        return encoded
 
 
 def validation_batches(
     examples: Sequence[Example], model: TextModel, config: TrainingConfig
 ) -> list[list[Encoded]]:
-    encoded = [model.encode(pair) for pair in _pairs(examples)]
+    encoded = [model.encode(_with_text(*pair)) for pair in _pairs(examples)]
     batches = bucket([item.size for item in encoded], config.batch_size, config.batch_tokens)
     return [[encoded[row] for row in rows] for rows in batches]
 
 
-def _pairs(examples: Sequence[Example]) -> list[Example]:
-    return [example.model_copy(update={"text": (text,)}) for example in examples for text in example.text]
+def _pairs(examples: Sequence[Example]) -> list[tuple[Example, str]]:
+    return [(example, text) for example in examples for text in example.text]
+
+
+def _with_text(example: Example, text: str) -> Example:
+    return example.model_copy(update={"text": (text,)})

@@ -2,15 +2,16 @@
 
 import hashlib
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from random import Random
 from typing import Any, NamedTuple
 
 from kg2text.config import Config, updated
 from kg2text.data.example import Example
+from kg2text.data.fingerprint import fingerprint
 from kg2text.data.limits import check_limits
 from kg2text.data.readers import Source, read_examples
-from kg2text.data.tokenizer import Tokenizer
+from kg2text.data.tokenizer import TOKENIZERS, Tokenizer
 from kg2text.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -29,19 +30,23 @@ class Corpus(NamedTuple):
         if valid is not None:
             return cls(examples, with_texts(valid, "validation"))
         # Examples with the same input stay together, or validation would reward remembering.
-        inputs = list(dict.fromkeys(map(_input_of, examples)))
+        keys = [_input_of(example) for example in examples]
+        inputs = list(dict.fromkeys(keys))
         if len(inputs) < FEWEST_TO_SPLIT:
             logger.info("too few examples to hold any out: validating on the training data")
             return cls(examples, examples)
         count = min(max(1, int(len(inputs) * config.training.valid_share)), MOST_HELD_OUT)
         held_out = set(Random(0).sample(inputs, count))  # The same for every seed, so that runs compare.
         split = cls([], [])
-        for example in examples:
-            (split.valid if _input_of(example) in held_out else split.train).append(example)
+        for example, key in zip(examples, keys, strict=True):
+            (split.valid if key in held_out else split.train).append(example)
         logger.info("holding out %d of %d examples for validation", len(split.valid), len(examples))
         return split
 
-    def training_strings(self) -> Iterator[str]:
+    def tokenizer(self, config: Config) -> Tokenizer:
+        return TOKENIZERS[config.tokenizer.kind].train(self._strings(), config.tokenizer.vocab_size)
+
+    def _strings(self) -> Iterator[str]:
         for example in self.train:
             yield from (*example.text, *example.keywords, *example.names)
             yield from (relation for _, relation, _ in example.triples)
@@ -76,12 +81,7 @@ def with_texts(source: Source, purpose: str) -> list[Example]:
     return examples
 
 
-def _input_of(example: Example) -> tuple[frozenset[Any], ...]:
-    return frozenset(example.keywords), frozenset(example.triples), frozenset(example.names)
-
-
-def fingerprint(examples: Sequence[Example], ignoring: Iterable[str] = ("id", "group")) -> dict[str, Any]:
-    digest = hashlib.sha256()
-    for example in examples:
-        digest.update(example.model_dump_json(exclude=set(ignoring)).encode())
-    return {"examples": len(examples), "sha256": digest.hexdigest()}
+def _input_of(example: Example) -> bytes:
+    """A digest, since the sets themselves would take as much memory as the corpus."""
+    parts = [sorted(set(part)) for part in (example.keywords, example.triples, example.names)]
+    return hashlib.sha256(repr(parts).encode()).digest()

@@ -43,7 +43,7 @@ def pack_state(model: nn.Module, optimizer: torch.optim.Optimizer) -> dict[str, 
     tensors = {f"model/{name}": tensor for name, tensor in model.state_dict().items()}
     for parameter, state in optimizer.state_dict()["state"].items():
         tensors |= {f"{parameter}/{name}": tensor for name, tensor in state.items()}
-    return tensors
+    return {name: tensor.cpu() for name, tensor in tensors.items()}
 
 
 def unpack_state(tensors: Mapping[str, Tensor], model: nn.Module, optimizer: torch.optim.Optimizer) -> None:

@@ -1,6 +1,7 @@
 """How far a run has come, and the learning rate that goes with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from kg2text.config import TrainingConfig
 
@@ -18,6 +19,7 @@ class Progress:
     best_loss: float | None = None
     validations_since_best: int = 0
     log_bytes: int = 0
+    loss_scale: dict[str, Any] = field(default_factory=dict)  # In fp16.
 
     def spent(self, config: TrainingConfig, epoch_size: int, reserve: float) -> float:
         """The share of the budget that is used, by the limit that is nearest.

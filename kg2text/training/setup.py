@@ -1,26 +1,28 @@
 """From the user's arguments to a trained run."""
 
 import logging
+import os
 import time
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import Accelerator
 
 from graphs.nn import Layer
-from graphs.ops import scatter_backend
+from graphs.ops import attention_backend, scatter_backend
 from kg2text.config import BUDGET, Config, changes_between, flatten
 from kg2text.data.readers import Source
-from kg2text.data.tokenizer import TOKENIZERS
-from kg2text.devices import choose_device
+from kg2text.data.tokenizer import Tokenizer
+from kg2text.devices import choose_device, deterministic, explaining_memory
 from kg2text.errors import UserError, import_extra
 from kg2text.generator import Generator
 from kg2text.models import CopyModel
 from kg2text.plugins import Plugins, Transform, name_of
+from kg2text.processes import launched
 from kg2text.recipes import apply_settings, load_recipe
-from kg2text.run_folder import RunFolder
+from kg2text.run_folder import RunFolder, load_state
 from kg2text.training.corpus import Corpus
 from kg2text.training.trainer import Trainer
 from kg2text.training.trial import build_and_try
@@ -28,7 +30,8 @@ from kg2text.training.trial import build_and_try
 logger = logging.getLogger(__name__)
 
 # What may differ when a run is resumed.
-ADJUSTABLE = {f"training.{key}" for key in (*BUDGET, "patience", "checkpoint_seconds", "tensorboard")}
+_EXECUTION = ("micro_batches", "precision", "deterministic", "checkpoint_seconds", "tensorboard")
+ADJUSTABLE = {f"training.{key}" for key in (*BUDGET, "patience", *_EXECUTION)}
 
 
 def train(
@@ -50,6 +53,8 @@ def train(
 ) -> Generator:
     """Trains a model into the folder `out`, and returns it with its best weights.
 
+    Under `torchrun` or `accelerate launch`, every process must make the same call, and they train together.
+
     Args:
         data, valid: A file, a folder, or examples or dicts. Without `valid`, a share of `data` is held out.
         recipe: A name or a YAML file; by default `default`, or the run's own settings when resuming.
@@ -61,8 +66,9 @@ def train(
         started: The `time.monotonic()` from which `minutes` counts; by default now.
     """
     started = time.monotonic() if started is None else started
-    folder, device = RunFolder(out), choose_device(device)
-    folder.check_writable(resume)
+    folder, processes = RunFolder(out), launched()
+    device = processes.connect(choose_device(device))
+    processes.from_main(lambda: folder.check_writable(resume))
     shorthands = {
         "model.layer": None if layer is None else name_of(layer),
         "graph.transform": None if transform is None else name_of(transform),
@@ -71,37 +77,47 @@ def train(
         "training.epochs": epochs,
         "training.seed": seed,
     }
-    changes = dict(flatten(settings or {})) | {
-        key: value for key, value in shorthands.items() if value is not None
-    }
-    stored = folder.read_config() if folder.has_started() else None
+    changes = _launcher_settings() | dict(flatten(settings or {}))
+    changes |= {key: value for key, value in shorthands.items() if value is not None}
+    stored = processes.from_main(lambda: folder.read_config() if folder.has_started() else None)
     config, plugins = _resolve(stored, recipe, changes, layer, transform)
-    accelerator = _accelerator(config, folder)
+    if config.training.tensorboard:
+        import_extra("tensorboard", "tensorboard")
 
     corpus = Corpus.read(data, valid, config)
-    if stored is None:
-        tokenizer = TOKENIZERS[config.tokenizer.kind].train(
-            corpus.training_strings(), config.tokenizer.vocab_size
+    fingerprints = corpus.fingerprints()
+    processes.require_same((fingerprints, config), "data or settings")
+    tokenizer = Tokenizer.from_dict(
+        processes.from_main(
+            lambda: (folder.read_tokenizer() if stored else corpus.tokenizer(config)).to_dict()
         )
-    else:
-        tokenizer = folder.read_tokenizer()
+    )
     config = corpus.fit(config, tokenizer)
     if stored is not None:
-        _check_same_run(folder, stored, config, corpus)
+        processes.from_main(lambda: _check_same_run(folder, stored, config, fingerprints))
     torch.manual_seed(config.training.seed)
     model = build_and_try(config, tokenizer, plugins, corpus.train)
-    facts = _describe(model, config, corpus, device)
+    facts = {"data": fingerprints} | _describe(model, config, corpus, device, processes.size)
 
-    with folder.locked():
-        folder.check_writable(resume)
-        folder.write_setup(facts, config, tokenizer)
-        accelerator.init_trackers("tensorboard")
-        try:
-            Trainer(model.to(device), corpus, config.training, folder, accelerator, started).run()
-        finally:
-            accelerator.end_training()
-        folder.read_weights(model)
+    with ExitStack() as held:
+
+        def claim() -> None:
+            held.enter_context(folder.locked())
+            folder.check_writable(resume)
+            folder.write_setup(facts, config, tokenizer)
+
+        processes.from_main(claim)
+        with explaining_memory("lower model.channels, the number of layers or tokenizer.vocab_size"):
+            model.to(device)
+        Trainer(model, corpus, config.training, folder, processes, started).run()
+        load_state(model, processes.from_main(folder.read_weights))
     return Generator(model, config)
+
+
+def _launcher_settings() -> dict[str, Any]:
+    """What `accelerate launch --mixed_precision` asks for."""
+    precision = os.environ.get("ACCELERATE_MIXED_PRECISION", "no")
+    return {} if precision == "no" else {"training.precision": precision}
 
 
 def _resolve(
@@ -122,36 +138,26 @@ def _resolve(
     return config, Plugins.of(config, layer, transform)
 
 
-def _accelerator(config: Config, folder: RunFolder) -> Accelerator:
-    trackers = ["tensorboard"] if config.training.tensorboard else []
-    if trackers:
-        import_extra("tensorboard", "tensorboard")
-    accelerator = Accelerator(device_placement=False, log_with=trackers or None, project_dir=folder.path)
-    if accelerator.num_processes > 1:
-        raise UserError("kg2text trains in one process: start it without torchrun or accelerate launch")
-    return accelerator
-
-
-def _describe(model: CopyModel, config: Config, corpus: Corpus, device: torch.device) -> dict[str, Any]:
+def _describe(
+    model: CopyModel, config: Config, corpus: Corpus, device: torch.device, num_processes: int
+) -> dict[str, Any]:
     parameters = sum(parameter.numel() for parameter in model.parameters())
-    logger.info(
-        "training %.2fM parameters on %d examples, on %s", parameters / 1e6, len(corpus.train), device
-    )
+    where = device if num_processes == 1 else f"{device.type} in {num_processes} processes"
+    logger.info("training %.2fM parameters on %d examples, on %s", parameters / 1e6, len(corpus.train), where)
     if (edge_inputs := model.used_edge_inputs()) is not None:
         logger.info("the layer %s uses %s", config.model.layer, ", ".join(edge_inputs) or "no edge input")
-    return {
-        "data": corpus.fingerprints(),
-        "parameters": parameters,
-        "edge_inputs": edge_inputs,
-        "scatter": scatter_backend(device),
-    }
+    with deterministic(config.training.deterministic):
+        kernels = {"scatter": scatter_backend(device), "attention": attention_backend(device)}
+    return {"parameters": parameters, "edge_inputs": edge_inputs, **kernels}
 
 
-def _check_same_run(folder: RunFolder, stored: Config, config: Config, corpus: Corpus) -> None:
+def _check_same_run(
+    folder: RunFolder, stored: Config, config: Config, fingerprints: Mapping[str, Any]
+) -> None:
     now = {key: value for key, value in flatten(config.model_dump(mode="json")) if key not in ADJUSTABLE}
     before = {key: value for key, value in flatten(stored.model_dump(mode="json")) if key not in ADJUSTABLE}
     differences = changes_between(before, now)
-    for part, fingerprint in corpus.fingerprints().items():
+    for part, fingerprint in fingerprints.items():
         if (old := folder.read_manifest()["data"][part]) != fingerprint:
             differences.append(
                 f"the {part} data differs ({old['examples']} examples, now {fingerprint['examples']})"

@@ -9,24 +9,30 @@ from itertools import count
 from random import Random
 
 import torch
-from accelerate import Accelerator
 
 from kg2text.config import TrainingConfig
+from kg2text.devices import deterministic, explaining_memory
 from kg2text.errors import UserError
 from kg2text.models import Encoded, TextModel
+from kg2text.processes import Processes
 from kg2text.progress import progress_bar
 from kg2text.run_folder import RunFolder
 from kg2text.training.batches import TrainingBatches, validation_batches
 from kg2text.training.corpus import Corpus
 from kg2text.training.log import MeanLoss, TrainingLog
-from kg2text.training.optimizer import build_optimizer, pack_state, unpack_state
+from kg2text.training.optimizer import pack_state, unpack_state
 from kg2text.training.schedule import Progress, learning_rate
+from kg2text.training.step import Stepper
 
 logger = logging.getLogger(__name__)
 
 LOG_EVERY_STEPS = 50
 # For the last save and for the interpreter to exit.
 CLOSING_SECONDS = 2.0
+MEMORY_ADVICE = (
+    "start again with a lower training.batch_tokens or training.batch_size, "
+    "or keep the batch and pass --resume with a higher training.micro_batches"
+)
 
 
 class Trainer:
@@ -42,26 +48,44 @@ class Trainer:
         corpus: Corpus,
         config: TrainingConfig,
         folder: RunFolder,
-        accelerator: Accelerator,
+        processes: Processes,
         started: float,
     ) -> None:
-        self.model, self.config, self.folder, self.accelerator = model, config, folder, accelerator
+        self.model, self.config, self.folder, self.processes = model, config, folder, processes
         self.batches = TrainingBatches(corpus.train, model, config)
         self.valid_batches = validation_batches(corpus.valid, model, config)
-        self.prepared_model, self.optimizer = accelerator.prepare(model, build_optimizer(model, config))
-        self.progress = Progress()
-        if folder.has_started():
-            tensors, progress = folder.read_checkpoint()
-            unpack_state(tensors, model, self.optimizer)
-            self.progress = Progress(**progress)
+        self.stepper = Stepper(model, config, processes)
+        tensors, progress = processes.from_main(
+            lambda: folder.read_checkpoint() if folder.has_started() else (self._pack(), {})
+        )
+        unpack_state(tensors, model, self.stepper.optimizer)
+        self.progress = Progress(**progress)
+        if self.progress.loss_scale:
+            self.stepper.scaler.load_state_dict(self.progress.loss_scale)
+        if progress:
             logger.info("resuming at step %d", self.progress.step)
-        self.log = TrainingLog(folder.log, self.progress.log_bytes, accelerator)
+        self.log = None
+        if processes.is_main:
+            self.log = TrainingLog(folder.log, self.progress.log_bytes, config.tensorboard)
         self._clock_zero = started - self.progress.seconds
         self._validation_seconds: float | None = None
         self._step_seconds = self._longest_wait = 0.0
         self._recent = MeanLoss()
 
     def run(self) -> None:
+        try:
+            with deterministic(self.config.deterministic), explaining_memory(MEMORY_ADVICE):
+                self._loop()
+        except FloatingPointError:
+            raise UserError(
+                f"training diverged at step {self.progress.step + 1}, and the saved weights are untouched: "
+                "start again with a lower training.learning_rate"
+            ) from None
+        finally:
+            if self.log is not None:
+                self.log.close()
+
+    def _loop(self) -> None:
         progress, config = self.progress, self.config
         if progress.step == 0:
             progress.setup_seconds = time.monotonic() - self._clock_zero
@@ -97,41 +121,31 @@ class Trainer:
     def _train_step(self, batch: list[Encoded], rate: float) -> float:
         progress, began = self.progress, time.monotonic()
         # Dropout follows from the step, so a checkpoint needs no random state.
-        torch.manual_seed(Random(f"dropout {self.config.seed} {progress.step}").getrandbits(63))
-        self.prepared_model.train()
-        terms = self.prepared_model(self.model.collate(batch))
-        loss = torch.stack([term.weight * term.total / term.items for term in terms.values()]).sum()
-        self.accelerator.backward(loss)
-        norm = self.accelerator.clip_grad_norm_(self.model.parameters(), self.config.clip_norm)
-        self._require_finite(loss.item() + norm.item())
-        for group in self.optimizer.param_groups:
-            group["lr"] = rate
-        self.optimizer.step()
-        self.optimizer.zero_grad()
+        seed = Random(f"dropout {self.config.seed} {progress.step} {self.processes.rank}")
+        torch.manual_seed(seed.getrandbits(63))
+        loss = self.stepper.train(batch, rate)
 
         progress.step += 1
         epochs, progress.texts_in_epoch = divmod(progress.texts_in_epoch + len(batch), len(self.batches))
         progress.epoch += epochs
         self._step_seconds = time.monotonic() - began
-        self._recent.add(terms)
+        self._recent.add(loss)
         if progress.step % LOG_EVERY_STEPS == 0:
             self._write("train", self._recent, learning_rate=rate)
             self._recent = MeanLoss()
-        return loss.item()
+        return loss.means()["loss"]
 
     def _validate(self, spent: float) -> None:
         progress, began, mean = self.progress, time.monotonic(), MeanLoss()
-        self.model.eval()
-        with torch.no_grad():
-            for batch in self.valid_batches:
-                mean.add(self.model(self.model.collate(batch)))
-        loss = mean.means()["loss"]
-        self._require_finite(loss)
+        for batch in self.valid_batches:
+            mean.add(self.stepper.evaluate(batch))
+        if not math.isfinite(loss := mean.means()["loss"]):
+            raise FloatingPointError
         progress.validated_step = progress.step
         progress.validations_since_best += 1
         if best := progress.best_loss is None or loss < progress.best_loss:
             progress.best_loss, progress.validations_since_best = loss, 0
-            self.folder.write_weights(self.model)
+            self.processes.from_main(lambda: self.folder.write_weights(self.model))
         self._write("valid", mean, best=best)
         logger.info(
             "step %d (%.0f%%): validation loss %.3f%s", progress.step, 100 * spent, loss, " (best)" * best
@@ -143,28 +157,29 @@ class Trainer:
         progress = self.progress
         epoch = round(progress.epoch + progress.texts_in_epoch / len(self.batches), 3)
         seconds = round(time.monotonic() - self._clock_zero, 1)
-        self.log.write(event, progress.step, epoch=epoch, seconds=seconds, **mean.means(), **values)
+        if self.log is not None:
+            self.log.write(event, progress.step, epoch=epoch, seconds=seconds, **mean.means(), **values)
 
     def _save(self) -> None:
         self._saved_at = self.progress.seconds = time.monotonic() - self._clock_zero
-        self.progress.log_bytes = self.log.size()
-        self.folder.write_checkpoint(pack_state(self.model, self.optimizer), asdict(self.progress))
+        if self.log is not None:
+            self.progress.log_bytes = self.log.size()
+            self.progress.loss_scale = self.stepper.scaler.state_dict()
+            self.folder.write_checkpoint(self._pack(), asdict(self.progress))
+
+    def _pack(self) -> dict[str, torch.Tensor]:
+        return pack_state(self.model, self.stepper.optimizer)
 
     def _spent(self) -> float:
         self.progress.seconds = time.monotonic() - self._clock_zero
         # Until one has been timed, take validation to cost a third of as many training steps.
         validation = self._validation_seconds or self._step_seconds * len(self.valid_batches) / 3
         reserve = 1.2 * validation + self._longest_wait + self._step_seconds + CLOSING_SECONDS
-        return self.progress.spent(self.config, len(self.batches), reserve)
+        spent = self.progress.spent(self.config, len(self.batches), reserve)
+        # Clocks differ, and all must take the same rate and stop at the same step.
+        return self.processes.from_main(lambda: spent) if self.config.minutes else spent
 
     def _out_of_patience(self) -> bool:
         return (
             self.config.patience is not None and self.progress.validations_since_best >= self.config.patience
         )
-
-    def _require_finite(self, value: float) -> None:
-        if not math.isfinite(value):
-            raise UserError(
-                f"training diverged at step {self.progress.step + 1}, and the saved weights are untouched: "
-                "start again with a lower training.learning_rate"
-            )

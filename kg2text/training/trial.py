@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import torch
+
 from graphs.nn import LayerError
 from kg2text.config import Config
 from kg2text.data.example import Example
@@ -20,8 +22,8 @@ def build_and_try(
     """The model, after a batch has gone through it. That also gives lazy parameters their shapes."""
     with _blaming_plugins(config):
         model = CopyModel(config, tokenizer, plugins)
-        terms = model(model.collate([model.encode(example) for example in examples[:4]]))
-        terms["nll"].total.backward()
+        sums = model(model.collate([model.encode(example) for example in examples[:4]]))
+        torch.stack(list(sums.values())).sum().backward()
         model.zero_grad()
         model.used_edge_inputs()
     return model

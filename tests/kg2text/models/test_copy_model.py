@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 import torch
+from torch.utils._pytree import tree_map_only
 
 from kg2text.config import updated
 from kg2text.data.example import Example
@@ -59,7 +60,13 @@ def collate(model, examples):
 
 
 def nll(model, examples):
-    return model(collate(model, examples))["nll"].total
+    return model(collate(model, examples))["nll"]
+
+
+def mean_loss(model, examples):
+    encoded = [model.encode(example) for example in examples]
+    sums = model(model.collate(encoded))
+    return sum(term.weight * sums[name] / term.items for name, term in model.loss_terms(encoded).items())
 
 
 @every_variant
@@ -75,6 +82,8 @@ def test_step_by_step_equals_teacher_forcing(variant, device):
         total -= step.log_probs.gather(1, column[rows, None])[column[rows] != PAD].sum()
         # Turn the rows round and drop those that have ended, as search does.
         kept = (column[rows] != PAD).nonzero().view(-1).flip(0)
+        if not len(kept):
+            break
         rows, state = rows[kept], model.reorder(state, kept)
         tokens = column[rows]
     torch.testing.assert_close(total, nll(model, examples), rtol=1e-4, atol=1e-3)
@@ -106,7 +115,7 @@ def test_loss_and_gradients_are_finite_with_the_gate_saturated(variant, gate):
     model = build(variant).train()
     with torch.no_grad():
         model.head.gate.bias.fill_(gate)
-    loss = sum(term.weight * term.total / term.items for term in model(collate(model, EXAMPLES)).values())
+    loss = mean_loss(model, EXAMPLES)
     loss.backward()
     assert 100 < loss < 1e5
     assert all(parameter.grad.isfinite().all() for parameter in model.parameters())
@@ -168,8 +177,63 @@ def test_smoothing_is_the_cross_entropy_to_a_uniform_vocabulary():
     with torch.no_grad():  # A gate of one half, and a uniform vocabulary.
         for parameter in (model.head.gate.weight, model.head.gate.bias, model.embedding.tokens.weight):
             parameter.zero_()
-    terms = model.train()(collate(model, EXAMPLES))
-    expected = torch.tensor(2.0 * len(model.head.output_bias)).log()
-    torch.testing.assert_close(terms["smoothing"].total / terms["smoothing"].items, expected)
-    assert terms["nll"].weight + terms["smoothing"].weight == 1
+    encoded = [model.encode(example) for example in EXAMPLES]
+    sums, tokens = model.train()(model.collate(encoded)), sum(len(item.target) for item in encoded)
+    uniform = torch.tensor(2.0 * len(model.head.output_bias)).log()
+    torch.testing.assert_close(mean_loss(model, EXAMPLES), 0.9 * sums["nll"] / tokens + 0.1 * uniform)
     assert list(model.eval()(collate(model, EXAMPLES))) == ["nll"]
+
+
+@pytest.mark.parametrize("variant", ["default", "medwriter", "gru"])
+def test_hypotheses_that_share_an_input_step_as_they_would_alone(variant):
+    model, random = build(variant), Random(0)
+    state = model.step(model.start(collate(model, EXAMPLES)), None)[1]
+    hypotheses = [(example, ()) for example in EXAMPLES]
+    for count in (9, 7, 2, 5):
+        rows = random.choices(range(len(hypotheses)), k=count)
+        tokens = [random.choice(model.encode(hypotheses[row][0]).labels)[0] for row in rows]
+        hypotheses = [(hypotheses[r][0], (*hypotheses[r][1], t)) for r, t in zip(rows, tokens, strict=True)]
+        step, state = model.step(model.reorder(state, torch.tensor(rows)), torch.tensor(tokens))
+    for (example, tokens), log_probs in zip(hypotheses, step.log_probs, strict=True):
+        alone, state = model.step(model.start(collate(model, [example])), None)
+        for token in tokens:
+            alone, state = model.step(state, torch.tensor([token]))
+        torch.testing.assert_close(log_probs[: alone.log_probs.size(1)], alone.log_probs[0])
+
+
+@pytest.mark.parametrize("variant", ["default", "medwriter", "medwriter-small"])
+def test_a_step_reads_no_value_back_from_its_device(variant):
+    model = build(variant)
+    with torch.no_grad():
+        # Meta tensors have no values, so whatever would make the host wait for one fails.
+        state = tree_map_only(torch.Tensor, lambda x: x.to("meta"), model.start(collate(model, EXAMPLES)))
+        state = model.to("meta").step(state, None)[1]
+        assert model.step(state, state.slots)[0].log_probs.is_meta
+
+
+@pytest.mark.cuda
+@pytest.mark.parametrize("variant", ["default", "medwriter", "medwriter-small"])
+def test_a_step_does_not_synchronise_with_cuda(variant):
+    model = build(variant).cuda()
+    with torch.no_grad():
+        state = model.step(model.start(collate(model, EXAMPLES)), None)[1]
+        torch.cuda.set_sync_debug_mode("error")
+        try:
+            assert model.step(state, state.slots)[0].log_probs.is_cuda
+        finally:
+            torch.cuda.set_sync_debug_mode("default")
+
+
+@pytest.mark.parametrize("variant", ["default", "medwriter", "graphseq", "no-levi"])
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
+def test_half_precision_is_close_to_single(variant, dtype, device):
+    model, results = build(variant).to(device).train(), []
+    for mixed in (False, True):
+        with torch.autocast(device, dtype, enabled=mixed):
+            loss = mean_loss(model, EXAMPLES)
+        grads = torch.autograd.grad(loss, [*model.parameters()])
+        results.append((loss, torch.cat([grad.flatten() for grad in grads])))
+    (exact, exact_grad), (rough, rough_grad) = results
+    assert 0 < abs(rough - exact) < 0.02 * exact
+    assert (rough_grad - exact_grad).norm() < 0.1 * exact_grad.norm()

@@ -137,8 +137,9 @@ def test_early_stopping_keeps_the_best_weights(tmp_path, task, tiny):
     assert losses.index(min(losses)) == len(losses) - 3
 
     model = kg2text.load(tmp_path).model
-    term = model(model.collate([model.encode(example) for example in kg2text.read_examples(valid)]))["nll"]
-    assert term.total.item() / term.items == pytest.approx(min(losses), rel=1e-4)
+    encoded = [model.encode(example) for example in kg2text.read_examples(valid)]
+    nll = model(model.collate(encoded))["nll"].item() / sum(len(item.target) for item in encoded)
+    assert nll == pytest.approx(min(losses), rel=1e-4)
 
 
 def test_minutes_cover_set_up_and_the_rate_falls_to_fit(tmp_path, task, tiny, monkeypatch):
