@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test
+.PHONY: demo test gpu
 
 demo: .venv/installed
 	$(BIN)/kg2text demo
@@ -12,6 +12,10 @@ test: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q
+
+gpu: .venv/installed-dev
+	$(BIN)/pytest -q -m cuda
+	$(BIN)/python -m benchmarks.speed --device cuda
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

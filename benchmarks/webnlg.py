@@ -19,11 +19,11 @@ def main(webnlg: Path, recipe: str = "default", minutes: int = 20, out: Path = P
     name = f"webnlg-{recipe}-{minutes}min"
     run = out / name
     options = ["--valid", webnlg / "dev", "--recipe", recipe, "--minutes", minutes, "--out", run]
-    seconds = {"train": _timed("train", webnlg / "train", *options)}
+    seconds = {"train": timed_command("train", webnlg / "train", *options)}
     scores = {}
     for part, data in (("dev", webnlg / "dev"), ("test", webnlg / TEST)):
         texts = out / f"{name}-{part}.jsonl"
-        seconds[f"generate {part}"] = _timed("generate", run, data, "--out", texts)
+        seconds[f"generate {part}"] = timed_command("generate", run, data, "--out", texts)
         for protocol in ("webnlg2017", "webnlg2017-unicode"):
             groups = kg2text.evaluate(texts, data, protocol)["scores"]
             scores[f"{part} {protocol}"] = {group: groups[group]["bleu"] for group in groups}
@@ -34,7 +34,7 @@ def main(webnlg: Path, recipe: str = "default", minutes: int = 20, out: Path = P
     record(name, {**facts, "seconds": seconds, "bleu": scores})
 
 
-def _timed(*arguments: object) -> float:
+def timed_command(*arguments: object) -> float:
     """Runs a whole command, as a user would."""
     began = time.monotonic()
     subprocess.run([sys.executable, "-m", "kg2text", *map(str, arguments)], check=True)

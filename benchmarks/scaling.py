@@ -1,0 +1,102 @@
+"""What ten times the nodes, text length and examples cost, and the memory for 400,000 abstracts."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import torch
+import typer
+
+import kg2text
+from benchmarks.record import record
+from benchmarks.speed.__main__ import AGENDA
+from benchmarks.speed.levi import random_triples
+from benchmarks.speed.measure import Row, alternate, peak_megabytes
+from graphs import LeviTransform
+from graphs.nn import GraphEncoder
+from kg2text.cli.memory import reuse_freed_memory
+from kg2text.data.example import Example
+from kg2text.models import CopyModel
+from kg2text.plugins import Plugins
+from kg2text.processes import Processes
+from kg2text.recipes import load_recipe
+from kg2text.training.batches import TrainingBatches
+from kg2text.training.corpus import Corpus
+from kg2text.training.step import Stepper
+
+ABSTRACTS = 400_000
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def growth(data: Path, rounds: int = 3) -> None:
+    """DATA is the folder with agenda/."""
+    reuse_freed_memory()
+    examples, config = kg2text.read_examples(data / AGENDA), load_recipe("medwriter-small")
+    torch.manual_seed(0)
+    model = CopyModel(config, Corpus(examples, []).tokenizer(config), Plugins.of(config))
+    stepper, encoder = Stepper(model, config.training, Processes()), GraphEncoder(128, 2, "edge-attention")
+
+    def nodes(triples: int) -> Callable[..., Any]:
+        graph = LeviTransform()(random_triples(triples))
+        x = torch.randn(graph.num_nodes, 128)
+        return lambda *_: encoder(x, graph).square().sum().backward()
+
+    def words(count: int) -> Callable[..., Any]:
+        texts = ((" ".join(islice(cycle(e.text[0].split()), count)),) for e in examples)
+        batch = [e.model_copy(update={"text": text}) for e, text in zip(examples[:8], texts, strict=False)]
+        return lambda *_: stepper.train([model.encode(example) for example in batch], 0.0)
+
+    def epoch(count: int) -> Callable[..., Any]:
+        def run(*_: int) -> None:
+            for batch in TrainingBatches(examples[:count], model, config.training).epoch(0):
+                stepper.train(batch, 0.0)
+
+        return run
+
+    factors = {}
+    for name, build, size in (("triples", nodes, 2000), ("words", words, 80), ("examples", epoch, 20)):
+        small, large = build(size), build(10 * size)
+        seconds = alternate({"small": small, "large": large}, rounds)
+        least, most = (peak_megabytes(work, torch.device("cpu")) for work in (small, large))
+        time = Row.of(name, "", seconds["small"], seconds["large"], None).ratio
+        factors[name] = {
+            "from": size,
+            "to": 10 * size,
+            "time": round(time, 1),
+            "memory": round(most / least, 1),
+        }
+        print(name, factors[name])
+    record("scaling-growth", factors)
+
+
+@app.command()
+def corpus(data: Path, steps: int = 20) -> None:
+    """The peak memory of `kg2text train` on AGENDA's abstracts, repeated with a number in each input."""
+    with TemporaryDirectory() as scratch:
+        path = Path(scratch, "abstracts.jsonl")
+        with path.open("w", encoding="utf-8") as file:
+            file.writelines(_copies(kg2text.read_examples(data / AGENDA)))
+        options = ["--out", f"{scratch}/run", "--steps", str(steps), "--set", "training.validations=1"]
+        child = subprocess.Popen([sys.executable, "-m", "kg2text", "train", str(path), *options])
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise typer.Exit(1)
+    gigabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    record("scaling-corpus", {"abstracts": ABSTRACTS, "steps": steps, "peak_gb": round(gigabytes, 2)})
+
+
+def _copies(examples: list[Example]) -> Iterator[str]:
+    for number, example in enumerate(islice(cycle(examples), ABSTRACTS)):
+        changes = {"id": str(number), "keywords": [f"{example.keywords[0]} {number}"]}
+        yield json.dumps(example.to_dict() | changes) + "\n"
+
+
+if __name__ == "__main__":
+    app()

@@ -1,0 +1,1 @@
+"""Our speed beside that of peers. Run it with `python -m benchmarks.speed`."""

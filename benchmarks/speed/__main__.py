@@ -1,0 +1,92 @@
+"""Prints each row with its peer and ratio."""
+
+import json
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+import torch
+import typer
+
+import kg2text
+from benchmarks.record import record
+from benchmarks.speed import gpu
+from benchmarks.speed.layer import layer_rows
+from benchmarks.speed.levi import levi_rows
+from benchmarks.speed.measure import Row
+from benchmarks.speed.medwriter import encoder_rows, step_rows
+from benchmarks.speed.search import beam_rows, command_rows
+from kg2text.cli.memory import reuse_freed_memory
+from kg2text.devices import choose_device
+
+AGENDA = "agenda/unprocessed.val.json"
+# Enough for texts that end by themselves.
+STEPS = 600
+
+
+def main(
+    data: Annotated[
+        Path | None, typer.Option(envvar="KG2TEXT_DATA", help="The folder with agenda/ and webnlg2017/.")
+    ] = None,
+    run: Annotated[
+        Path,
+        typer.Option(help="A run of the default recipe on WebNLG; a short one is trained if it is absent."),
+    ] = Path("runs/speed"),
+    device: str = "cpu",
+    only: Annotated[
+        list[str] | None, typer.Option(help="A group of rows. The results are then not stored.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json")] = False,
+) -> None:
+    reuse_freed_memory()
+    groups = _groups(data, run, choose_device(device))
+    if unknown := set(only or ()) - set(groups):
+        raise typer.BadParameter(f"no group {min(unknown)!r} among {', '.join(groups)}")
+    if data is None:
+        typer.echo("without --data or KG2TEXT_DATA, the rows on real corpora are left out", err=True)
+    rows = []
+    for name in only or groups:
+        for row in groups[name]():
+            rows.append(row._asdict() | {"met": row.met})
+            typer.echo(_line(row), err=as_json)
+    if as_json:
+        typer.echo(json.dumps({"rows": rows}))
+    if data is not None and not only:
+        record(f"speed-{torch.device(device).type}", {"rows": rows})
+
+
+def _groups(data: Path | None, run: Path, device: torch.device) -> dict[str, Callable[[], Iterable[Row]]]:
+    groups: dict[str, Callable[[], Iterable[Row]]] = {"layer": lambda: layer_rows(device)}
+    if device.type == "cuda":
+        groups |= {"triton": lambda: gpu.triton_rows(device), "scatter": lambda: gpu.scatter_rows(device)}
+    else:
+        groups["levi"] = levi_rows
+    if data is None:
+        return groups
+    abstracts, webnlg = cache(lambda: kg2text.read_examples(data / AGENDA)), data / "webnlg2017"
+
+    def trained() -> Path:
+        if not (run / "model.safetensors").exists():
+            settings = {"training.validations": 1}
+            kg2text.train(webnlg / "train", run, settings=settings, steps=STEPS, device=device, resume=True)
+        return run
+
+    groups |= {
+        "encoder": lambda: encoder_rows(abstracts(), device),
+        "step": lambda: step_rows(abstracts(), device),
+        "beam": lambda: beam_rows(trained(), webnlg, device),
+    }
+    if device.type == "cuda":
+        return groups | {"epoch": lambda: gpu.epoch_rows(abstracts(), device)}
+    return groups | {"command": lambda: command_rows(trained(), webnlg, device)}
+
+
+def _line(row: Row) -> str:
+    verdict = "" if row.target is None else f"target {row.target:g}: {'met' if row.met else 'MISSED'}"
+    ours, theirs = (f"{value:g} {row.unit}" for value in (row.ours, row.theirs))
+    return f"{row.work:<40} {ours:>9}   {row.peer:<24} {theirs:>9}   {row.ratio:6.2f}x   {verdict}"
+
+
+if __name__ == "__main__":
+    typer.run(main)
