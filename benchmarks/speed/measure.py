@@ -33,9 +33,8 @@ class Row(NamedTuple):
         unit: str = "s",
     ) -> "Row":
         ratio = median(other / mine for mine, other in zip(ours, theirs, strict=True))
-        return cls(
-            work, peer, *(float(f"{median(x):.3g}") for x in (ours, theirs)), unit, round(ratio, 3), target
-        )
+        mine, other = (float(f"{median(values):.3g}") for values in (ours, theirs))
+        return cls(work, peer, mine, other, unit, round(ratio, 3), target)
 
     @property
     def met(self) -> bool | None:

@@ -97,8 +97,8 @@ class CopyModel(TextModel):
         ids = state.slots.new_full((len(state.source.ids),), START)
         ids = ids if tokens is None else ids.index_copy_(0, state.slots, tokens)
         states, copy, state = self._decode(ids.unsqueeze(1), state)
-        live = _select([states[:, 0], copy[:, 0], state.source.ids], state.slots)
-        return self.head.distribution(*live, state.extension, self.embedding.tokens.weight), state
+        states, copy, ids = _select([states[:, 0], copy[:, 0], state.source.ids], state.slots)
+        return self.head.distribution(states, copy, ids, state.extension, self.embedding.tokens.weight), state
 
     def reorder(self, state: _State, rows: Tensor) -> _State:
         num_examples = len(state.input.tokens)

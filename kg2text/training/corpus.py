@@ -83,5 +83,5 @@ def with_texts(source: Source, purpose: str) -> list[Example]:
 
 def _input_of(example: Example) -> bytes:
     """A digest, since the sets themselves would take as much memory as the corpus."""
-    parts = [sorted(set(part)) for part in (example.keywords, example.triples, example.names)]
+    parts = sorted(set(example.keywords)), sorted(set(example.triples)), sorted(set(example.names))
     return hashlib.sha256(repr(parts).encode()).digest()
