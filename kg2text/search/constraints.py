@@ -1,5 +1,6 @@
 """Rules about which token may come next."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
@@ -17,29 +18,26 @@ class Constraint(Protocol):
 class NoRepeatedNgrams:
     """Bans a token that would repeat an n-gram, unless it spells out one of the input's labels.
 
-    A name may therefore appear any number of times, and is never broken off half way.
+    A name may therefore appear any number of times, and is never broken off half way. The state is the text
+    with a character per token, since a string is searched far more quickly than a tuple.
     """
 
     def __init__(self, size: int, labels: Iterable[Sequence[int]]) -> None:
         self.size = size
-        self.labels = [tuple(label) for label in labels]
+        # For each token, what comes before it in the labels that hold it.
+        self.leads: dict[str, set[str]] = defaultdict(set)
+        for label in ("".join(map(chr, label)) for label in labels):
+            for place in range(0 if size == 1 else 1, len(label)):
+                self.leads[label[place]].add(label[max(0, place - size + 1) : place])
 
-    def start(self) -> tuple[int, ...]:
-        return ()
+    def start(self) -> str:
+        return ""
 
-    def advance(self, state: tuple[int, ...], token: int) -> tuple[int, ...]:
-        return (*state, token)
+    def advance(self, state: str, token: int) -> str:
+        return state + chr(token)
 
-    def banned(self, state: tuple[int, ...]) -> set[int]:
-        width = self.size - 1
-        context = state[len(state) - width :]
-        repeats = {state[end] for end in range(width, len(state)) if state[end - width : end] == context}
-        return {token for token in repeats if not self._spells_label(state, token)}
-
-    def _spells_label(self, state: tuple[int, ...], token: int) -> bool:
-        for label in self.labels:
-            for place in range(0 if self.size == 1 else 1, len(label)):
-                lead = label[max(0, place - self.size + 1) : place]
-                if label[place] == token and state[len(state) - len(lead) :] == lead:
-                    return True
-        return False
+    def banned(self, state: str) -> set[int]:
+        context, repeats, start = state[max(0, len(state) - self.size + 1) :], set(), -1
+        while state and (start := state.find(context, start + 1, len(state) - 1)) >= 0:
+            repeats.add(state[start + len(context)])
+        return {ord(token) for token in repeats if not state.endswith(tuple(self.leads.get(token, ())))}

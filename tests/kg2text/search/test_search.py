@@ -1,10 +1,13 @@
 import math
 from collections import Counter
-from itertools import product
+from functools import reduce
+from itertools import accumulate, product
 from random import Random
 
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
 from kg2text.search import GENERATED, Frontier, NoRepeatedNgrams, Step, beam_search, sample
 
@@ -133,6 +136,15 @@ def test_blocking_leaves_no_repeated_ngram():
 def test_blocking_lets_a_long_name_appear_twice():
     name, text = [5, 6, 7, 8, 9], (1, 2, 5, 6, 7, 8, 9, 3, 4, 2, 5, 6, 7, 8, 9)
     sparing, plain = NoRepeatedNgrams(3, [name]), NoRepeatedNgrams(3, [])
-    assert not any(text[place] in sparing.banned(text[:place]) for place in range(len(text)))
-    assert plain.banned(text[:-1]) == {9}
-    assert sparing.banned(text) == {3}
+    states = list(accumulate(text, plain.advance, initial=plain.start()))
+    assert not any(token in sparing.banned(state) for state, token in zip(states, text, strict=False))
+    assert plain.banned(states[-2]) == {9}
+    assert sparing.banned(states[-1]) == {3}
+
+
+@given(st.lists(st.sampled_from([1, 2, 0xD800]), max_size=12), st.integers(1, 4))
+def test_exactly_the_tokens_that_would_repeat_an_ngram_are_banned(text, size):
+    rule = NoRepeatedNgrams(size, [])
+    seen = [text[start : start + size] for start in range(len(text) - size + 1)]
+    expected = {token for token in text if [*text, token][-size:] in seen}
+    assert rule.banned(reduce(rule.advance, text, rule.start())) == expected
