@@ -8,6 +8,7 @@ from typer import Argument, Option
 from kg2text.cli import inputs, options
 from kg2text.cli.output import check_output, write_records
 from kg2text.errors import UserError
+from kg2text.processes import launched
 
 
 def generate(
@@ -60,7 +61,7 @@ def generate(
     from kg2text.run_folder import RunFolder
 
     check_output(out, [*RunFolder(run).files(), *([data] if data else [])])
-    predictions = load(run, device, layer, transform).generate(
+    predictions = load(run, device, layer, transform, distributed=True).generate(
         examples,
         batch_size,
         beam_size=beam_size,
@@ -73,4 +74,5 @@ def generate(
         temperature=temperature,
         seed=seed,
     )
-    write_records((prediction.to_dict() for prediction in predictions), out)
+    if launched().is_main:
+        write_records((prediction.to_dict() for prediction in predictions), out)
