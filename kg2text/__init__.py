@@ -11,11 +11,13 @@ _HOMES = {
     "UserError": "kg2text.errors",
     "compare": "kg2text.comparison",
     "evaluate": "kg2text.evaluation",
+    "fetch_pubmed": "kg2text.data.pubmed",
     "link": "kg2text.linking",
     "link_keywords": "kg2text.linking",
     "load": "kg2text.generator",
     "load_graph": "kg2text.linking",
     "read_examples": "kg2text.data.readers",
+    "split_examples": "kg2text.data.split",
     "train": "kg2text.training",
 }
 __all__ = list(_HOMES)

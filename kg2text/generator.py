@@ -32,6 +32,7 @@ logger = logging.getLogger(__name__)
 USUAL_SIZE = 128
 # Inputs are encoded and sorted by size this many at a time.
 POOL_SIZE = 4096
+_UNREAD = {"id", "group", "links"}
 
 
 class Generator:
@@ -115,7 +116,7 @@ class Generator:
         if not config.samples:
             return beam_search(frontier, config.beam_size)
         # Seeded by the input and not by its position, so that a text does not depend on its neighbours.
-        randoms = [Random(f"{config.seed} {e.model_dump_json(exclude={'id', 'group'})}") for e in examples]
+        randoms = [Random(f"{config.seed} {e.model_dump_json(exclude=_UNREAD)}") for e in examples]
         return sample(frontier, randoms, config.n_best, config.top_k, config.top_p, config.temperature)
 
     def _note_unread(self, examples: Sequence[Example]) -> None:

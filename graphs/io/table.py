@@ -153,8 +153,14 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name).casefold()
 
 
+_ENCODING_ADVICE = (
+    "save it as UTF-8, or name its encoding (such as cp1252, gb18030 or utf-16) "
+    "with the --encoding of convert or link"
+)
+
+
 def _lines(file: TextIO, path: Path, encoding: str) -> Iterator[str]:
-    advice = f"not {encoding} text; name its encoding with --encoding, such as cp1252, gb18030 or utf-16"
+    advice = f"not {encoding} text; {_ENCODING_ADVICE}"
     try:
         for number, line in enumerate(file, 1):
             if _UNDECODED.search(line):

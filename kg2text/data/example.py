@@ -3,10 +3,10 @@
 import difflib
 import numbers
 import reprlib
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, field_validator, model_serializer, model_validator
+from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 
 
 class KeywordLink(BaseModel):
@@ -57,11 +57,6 @@ class Example(BaseModel):
     def to_dict(self) -> dict[str, Any]:
         """The JSON Lines form, without empty fields."""
         return {field: value for field, value in self.model_dump(mode="json").items() if value}
-
-    @model_serializer(mode="wrap")
-    def _without_empty_links(self, serialize: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
-        # The dump seeds sampling and fingerprints a run's data, which an unused field must not change.
-        return {field: value for field, value in serialize(self).items() if value or field != "links"}
 
     @model_validator(mode="before")
     @classmethod

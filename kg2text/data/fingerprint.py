@@ -7,7 +7,9 @@ from typing import Any
 from kg2text.data.example import Example
 
 
-def fingerprint(examples: Sequence[Example], ignoring: Iterable[str] = ("id", "group")) -> dict[str, Any]:
+def fingerprint(
+    examples: Sequence[Example], ignoring: Iterable[str] = ("id", "group", "links")
+) -> dict[str, Any]:
     digest = hashlib.sha256()
     for example in examples:
         digest.update(example.model_dump_json(exclude=set(ignoring)).encode())

@@ -1,8 +1,10 @@
+import json
 import re
 import shlex
 import sys
 from pathlib import Path
 
+import pytest
 import yaml
 
 from kg2text.config import Config, flatten
@@ -56,3 +58,28 @@ def test_the_tutorial_takes_its_layer_to_a_table(cli, tmp_path, task, tiny, monk
     table = cli(*compare, *small).stdout
     assert re.search(r"^\| GatedConv \| \d+\.\d ± \d+\.\d \|", table, re.M)
     assert table.count("\n") == 2 + 8 + 2
+
+
+@pytest.mark.parametrize(
+    ("language", "fact"),
+    [(0, ["naproxen", "treats", "rheumatoid arthritis"]), (1, ["萘普生", "治疗", "类风湿关节炎"])],
+)
+def test_the_medical_tutorial_goes_from_two_tables_to_text(cli, tmp_path, tiny, monkeypatch, language, fact):
+    monkeypatch.chdir(tmp_path)
+    for name, table in re.findall(
+        r"```csv (.*?)\n(.*?)```", (DOCS / "medical.md").read_text("utf-8"), re.DOTALL
+    ):
+        Path(name).write_text(table, encoding="utf-8")
+    script = code_blocks("medical.md", "sh")[language]
+    link, split, train, generate, evaluate, write = (shlex.split(line)[1:] for line in script.splitlines())
+    small = [f"--set={key}={value}" for key, value in tiny.items()] + ["--steps=40"]
+    outcomes = [cli(*command) for command in (link, split, train + small, generate, evaluate, write)]
+    assert [outcome.code for outcome in outcomes] == [0] * 6
+
+    linked = [json.loads(line) for line in Path(link[-1]).read_text("utf-8").splitlines()]
+    assert len(linked) == 5
+    assert fact in linked[1]["triples"]
+    assert all(len(example["keywords"]) == 2 for example in linked)
+    assert ("tok:zh" in outcomes[4].stdout) == bool(language)
+    assert f"{fact[0]} | {fact[1]} | {write[-3]}" in outcomes[5].stderr
+    assert json.loads(outcomes[5].stdout)["text"]
