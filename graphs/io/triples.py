@@ -10,9 +10,20 @@ from graphs.io.mapped import Fact, mapped_facts
 from graphs.io.mapping import Mapping, Rule, load_mapping
 from graphs.io.table import Note, Table, column_key, log_note, open_table
 
-SUBJECT = ("subject", "head", "head entity", "source", "from", "entity1", "s", "h")
-RELATION = ("predicate", "relation", "relationship", "relation type", "property", "rel", "p", "r")
-OBJECT = ("object", "tail", "tail entity", "target", "to", "entity2", "o", "t")
+SUBJECT = ("subject", "head", "head entity", "source", "from", "entity1", "s", "h", "头实体", "实体1", "主语")
+RELATION = (
+    "predicate",
+    "relation",
+    "relationship",
+    "relation type",
+    "property",
+    "rel",
+    "p",
+    "r",
+    "关系",
+    "谓语",
+)
+OBJECT = ("object", "tail", "tail entity", "target", "to", "entity2", "o", "t", "尾实体", "实体2", "宾语")
 SUFFIXES = (".csv", ".tsv", ".tab", ".csv.gz", ".tsv.gz", ".tab.gz")
 # No other table has these sources' columns, so their mappings need not be asked for.
 RECOGNISED = ("drugcentral", "mesh")
@@ -107,7 +118,8 @@ def _is_in_order(cells: Sequence[str]) -> bool:
     """Whether nothing in a first row of three suggests the header of some other layout."""
     return not (
         _is_one_of(cells[0], RELATION)
-        or _is_one_of(cells[2], (*RELATION, "type", "label"))
+        or _is_one_of(cells[2].rpartition("_")[2], (*RELATION, "type", "label"))  # As in display_relation.
+        or _is_one_of(cells[2], RELATION)
         or any(_is_one_of(cell, ("id", "keywords", "abstract", "关键词")) for cell in cells[:2])
         or (_is_one_of(cells[0], SUBJECT) and _is_one_of(cells[1], OBJECT))
     )

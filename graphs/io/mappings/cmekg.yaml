@@ -19,4 +19,4 @@
     check_item: 检查
     lead_to: 导致
     related_to: 相关
-    complication_to: 并发
+    complication_to: 合并  # "Occurs with": the table does not say which is the complication.

@@ -30,6 +30,7 @@ def read(tmp_path):
         'subject,predicate,object\nNA,treats,"Pain, Acute"\n007,dose,1.10\n',
         "My graph\nTail;HEAD;Relation;source\nPain, Acute;NA;treats;x\n1.10;007;dose;y\n",
         "drug\trelation\tdisease\nNA\ttreats\tPain, Acute\n007\tdose\t1.10\n",
+        "头实体\t尾实体\t关系\nNA\tPain, Acute\ttreats\n007\t1.10\tdose\n",
         "NA\ttreats\tPain, Acute\n007\tdose\t1.10\n",
     ],
 )
@@ -45,6 +46,8 @@ def test_triple_tables(read, table):
         ("head,relation,tail\na,r,b\nc,,d\n", None, "line 3: the relation is empty"),
         ("drug,disease\na,b\n", None, "--mapping .* line 1 has 'drug', 'disease'"),
         ("drug,disease,relation\na,b,r\n", None, "expected the columns"),
+        ("x_name,y_name,display_relation\na,b,r\n", None, "expected the columns"),
+        ("药物,疾病,关系\na,b,r\n", None, "expected the columns"),
         ("id,keywords,abstract\n1,a,b\n", None, "expected the columns"),
         ("a,b,c\n", "cmkg", "neither a file nor one of cmekg, drugcentral, mesh"),
         ("a,b,c\n", "{subject: a, relation: r, object: x}", "fits no file: none has the columns a, x"),
@@ -100,8 +103,14 @@ def test_mesh_gives_parents_in_its_medical_branches(read):
 
 def test_cmekg_gives_each_fact_from_one_end(read):
     rows = "甲,to_treat,乙\n乙...,treated_by,甲\n丙,treated_by,甲\n乙,related_to,丙\n丙,related_to,乙\n"
+    rows += "乙,complication_to,丁\n丁,complication_to,乙\n"  # Given both ways, so worded with no direction.
     facts, _ = read("HEAD,RELATION,TAIL\n" + rows, "cmekg")
-    assert set(facts) == {("甲", "治疗", "乙"), ("甲", "治疗", "丙"), ("丙", "相关", "乙")}
+    assert set(facts) == {
+        ("甲", "治疗", "乙"),
+        ("甲", "治疗", "丙"),
+        ("丙", "相关", "乙"),
+        ("丁", "合并", "乙"),
+    }
 
 
 def test_a_folder_is_read_for_its_tables(tmp_path):
