@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from graphs.io import Table
+from kg2text.data.readers.medline import mesh_heading
 from kg2text.data.readers.record import (
     Citation,
     Dropped,
@@ -32,9 +33,10 @@ PMID_COLUMNS = ("pmid", "pubmed id")
 _SEPARATOR = re.compile(r"[;；|]")
 # These part keywords in some files, and stand inside them in others: "Analgesics, Opioid".
 _COMMA = re.compile(r"[,，、]")
-# A column of numbers with gaps comes back from pandas as 123.0, and from R with NA.
-_PMID = re.compile(r"(?:PMID:?\s*)?(?P<number>[0-9]+)(?:\.0+)?|NA|N/A|nan|", re.IGNORECASE)
-_NO_ABSTRACT = "[No abstract available]"  # Scopus writes this in place of an empty cell.
+# A column of numbers with gaps comes back from pandas as 123.0.
+_PMID = re.compile(r"(?:PMID:?\s*)?(?P<number>[0-9]+)(?:\.0+)?|", re.IGNORECASE)
+# What R, pandas, Excel, databases and Scopus write in place of an empty cell. As a keyword, NA may be meant.
+_MISSING = {"NA", "N/A", "n/a", "#N/A", "nan", "NaN", "NULL", "[No abstract available]"}
 
 
 def headers(options: Options) -> Iterator[list[Sequence[str]]]:
@@ -63,9 +65,10 @@ def read_documents(table: Table, options: Options) -> Iterator[Item]:
         place = table.place(line)
         keywords = [name for column in splitters for name in splitters[column].split(cells[column], place)]
         fields = {name: cells[at] for name, at in (("id", key), ("group", group)) if at is not None}
+        cells = ["" if cell in _MISSING else cell for cell in cells]
         number = "" if pmid is None else _pmid(cells[pmid], f"{place}, field {table.header[pmid]!r}")
         if text is not None:
-            yield document(place, keywords, cells[text].removeprefix(_NO_ABSTRACT), number, **fields)
+            yield document(place, keywords, cells[text], number, **fields)
         elif keywords := distinct(keywords):
             inputs = fields | {"keywords": keywords}
             yield Citation(place, inputs | {"id": number}) if number else Record(place, inputs)
@@ -108,6 +111,10 @@ class _Splitter:
         self._first_comma: tuple[str, str] | None = None
 
     def split(self, cell: str, place: str) -> list[str]:
+        names = self._cut(cell, place)
+        return list(map(mesh_heading, names)) if self._column.lower().startswith("mesh") else names
+
+    def _cut(self, cell: str, place: str) -> list[str]:
         if self._separator:
             return cell.split(self._separator)
         if (names := _as_list(cell)) is not None:

@@ -21,15 +21,18 @@ def is_medline(first_line: str) -> bool:
     return first_line.startswith("PMID-")
 
 
+def mesh_heading(term: str) -> str:
+    """In `Stroke/*surgery`, the slash starts a qualifier and the star marks a major topic."""
+    return term.partition("/")[0].strip("* ")
+
+
 def read_medline(path: Path, options: Options) -> Iterator[Item]:
     """MeSH headings and author keywords are the keywords, and the abstract is the text."""
     for place, fields in _citations(path, options.encoding):
         [pmid] = fields["PMID"]
         if not pmid.isdecimal():
             raise UserError(f"{place}, field 'PMID': expected a number, got {reprlib.repr(pmid)}")
-        # In `Stroke/*surgery`, the slash starts a qualifier and the star marks a major topic.
-        headings = [heading.partition("/")[0] for heading in fields["MH"]]
-        keywords = [keyword.lstrip("*") for keyword in (*headings, *fields["OT"])]
+        keywords = [*map(mesh_heading, fields["MH"]), *(keyword.lstrip("*") for keyword in fields["OT"])]
         yield document(place, keywords, " ".join(" ".join(fields["AB"]).split()), pmid)
 
 

@@ -43,6 +43,17 @@ def test_the_pmid_is_the_key_and_what_is_dropped_is_counted(save, tmp_path, note
     ]
 
 
+def test_a_mark_for_a_missing_text_is_no_text(save, notes):
+    path = save("a.csv", "keywords,abstract\na,NA\nb,#N/A\nc,NULL\nd,NA inhibitors work.\n")
+    assert [example.keywords for example in read_examples(path)] == [("d",)]
+    assert "dropped 3 without text" in notes.text
+
+
+def test_only_a_mesh_column_loses_qualifiers_and_stars(save):
+    path = save("a.csv", "MeSH Terms,keywords,text\n*Gout/therapy; Pain/*etiology; Gout/urine,HIV/AIDS,x\n")
+    assert read_examples(path)[0].keywords == ("Gout", "Pain", "HIV/AIDS")
+
+
 def test_keywords_alone_are_inputs(save, notes):
     path = save("a.csv", "Keywords,group,PMID\na; b,new,9\na; b,new,9\n")
     assert as_dicts(path) == [{"id": "9", "keywords": ["a", "b"], "group": "new"}]
