@@ -32,6 +32,8 @@ def find_pmids(client: Client, query: str, limit: int | None) -> list[str]:
             pmids[pmid] = None
             if len(pmids) == limit:
                 break
+    if not pmids:
+        raise UserError(f"PubMed counted {hits.total:,} hits and listed none; try again later")
     if len(pmids) < wanted:
         logger.warning("PubMed listed only %s of these %s hits", f"{len(pmids):,}", f"{wanted:,}")
     return list(pmids)

@@ -68,6 +68,14 @@ def test_nothing_is_cut_silently(cli, service):
     assert "14 hits entered PubMed on 1990-01-01, and one search reaches only 10" in stderr
 
 
+def test_hits_that_are_never_listed_leave_an_earlier_file_alone(cli, service, tmp_path):
+    service.page = 0
+    (out := tmp_path / "a.jsonl").write_text("earlier")
+    code, _, stderr = cli("pubmed", "q", "--out", out)
+    assert (code, out.read_text(), list(tmp_path.iterdir())) == (2, "earlier", [out])
+    assert "counted 3 hits and listed none" in stderr
+
+
 @pytest.mark.usefixtures("small")
 @pytest.mark.parametrize(("with_key", "rate"), [(False, 3), (True, 10)])
 def test_the_rate_is_kept_and_used(service, with_key, rate):
