@@ -80,18 +80,22 @@ class GraphIndex:
         """
         targets: dict[str, dict[int, str]] = defaultdict(dict)
         unknown = []
+        elsewhere = set()  # MTX is no less ambiguous in a graph that has only one of its two drugs.
         for alias, name in aliases:
-            if not self.named(name):
+            if not self.named(name) and self.named(alias):
                 alias, name = name, alias
             if not self.named(name):
-                unknown.append(alias)
+                unknown.append(name)
+                elsewhere.add(normalize(alias))
             for entity in self.named(name):
                 targets[normalize(alias)][entity] = alias
-        unclear = [alias for alias, entities in targets.items() if len(entities) > 1]
+        unclear = [alias for alias, entities in targets.items() if len(entities) > 1 or alias in elsewhere]
         for left_out, reason in ((unknown, "an entity that the graph lacks"), (unclear, "several entities")):
             if left_out:
                 note(f"aliases left out for naming {reason}: {len(left_out):,}, such as {left_out[0]!r}")
-        pairs = [pair for entities in targets.values() if len(entities) == 1 for pair in entities.items()]
+        for alias in unclear:
+            del targets[alias]
+        pairs = [pair for entities in targets.values() for pair in entities.items()]
         if not pairs:
             return self
 
@@ -122,7 +126,8 @@ class GraphIndex:
         """An entity's triples, up to `size`, whatever the order in which the graph was given.
 
         The relations take turns, first those of which it is the subject. Within one, the neighbours with most
-        triples come first, as the best known.
+        triples come first, as the best known. Last come the triples of its peers, in which another entity has
+        a relation to it that it has to others, as in (esomeprazole, broader term, omeprazole).
         """
         entity = self._positions[key]
         rows = np.flatnonzero((self.triples[:, 0] == entity) | (self.triples[:, 2] == entity))
@@ -131,7 +136,11 @@ class GraphIndex:
             incoming = triple[0] != key
             other = triple[0] if incoming else triple[2]
             groups[incoming, triple[1]].append((-self._degrees[self._positions[other]], other, triple))
-        turns = zip_longest(*(sorted(groups[group]) for group in sorted(groups)))
+        peers = {group for group in groups if group[0] and (False, group[1]) in groups}
+        turns = chain.from_iterable(
+            zip_longest(*(sorted(groups[group]) for group in sorted(part)))
+            for part in (groups.keys() - peers, peers)
+        )
         return list(islice((entry[2] for turn in turns for entry in turn if entry), size))
 
     def __repr__(self) -> str:

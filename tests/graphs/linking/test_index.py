@@ -53,6 +53,11 @@ def test_aliases_add_names_and_join_entities():
     assert len(index.entities) == 5
 
 
+def test_an_ambiguous_alias_is_left_out_even_if_the_graph_has_one_meaning():
+    pairs = [("MTX", "methotrexate"), ("MTX", "mitoxantrone")]
+    assert GraphIndex.build([("mitoxantrone",)]).with_aliases(pairs).named("MTX") == []
+
+
 def test_a_neighbourhood_takes_relations_in_turn_whatever_the_order():
     triples = [("d", "treats", name) for name in "xyz"]
     triples += [("d", "class", "c"), ("e", "boosts", "d"), ("f", "treats", "z")]
@@ -64,6 +69,12 @@ def test_a_neighbourhood_takes_relations_in_turn_whatever_the_order():
             ("e", "boosts", "d"),
             ("d", "treats", "x"),
         ]
+
+
+def test_a_drugs_own_facts_come_before_those_of_the_drugs_under_it():
+    own = [("omeprazole", "is a", "antacid"), *(("omeprazole", "treats", name) for name in "xyz")]
+    other = ("esomeprazole", "is a", "omeprazole")
+    assert GraphIndex.build([other, *own]).neighbourhood("omeprazole") == [*own, other]
 
 
 def test_a_saved_index_links_the_same(tmp_path):
