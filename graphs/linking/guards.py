@@ -9,14 +9,19 @@ here are let through.
 import re
 from collections.abc import Container
 
-from graphs.linking.names import singulars
+from graphs.linking.names import normalize, singulars
 
 SHORTEST_MISSPELLING = 7  # Among shorter words, nearly every slip is another word.
 
 # Chinese spellings have a space after each character. These only join or close the parts of a term.
 _PARTICLES = re.compile(
-    r"""(?<=\S\ \S)\ [性型的氏](?=\ \S\ \S)
-    | (?<=[心肝脾肺肾])\ 脏(?=\ \S)
+    r"""(?<=\S\ \S)(?:
+        \ [的氏]
+        | (?<![阳阴毒活男女])\ 性  # Not where it ends a word (toxicity), or begins one and means sex.
+          (?!\ (?:[病交欲腺别]|功\ 能|行\ 为|激\ 素|早\ 熟|生\ 活|传\ 播|虐\ 待|发\ 育|成\ 熟|器\ 官))
+        | (?<![血因表亚分模类])\ 型  # A genotype is not a gene.
+    )(?=\ \S\ \S)
+    | (?<=[心肝脾肺肾])\ 脏(?=\ \S\ \S)  # 心脏病 is heart disease, and 心病 is worry.
     | (?<=\S\ \S\ \S)(?<!综\ 合)\ 症$""",
     re.VERBOSE,
 )
@@ -26,18 +31,19 @@ _SOUNDS = [
     for letters, sound in (
         (r"ph", "f"),
         (r"th", "t"),
-        (r"y", "i"),
+        (r"y(?!ne$)", "i"),  # Benzyne is not benzine.
         (r"k", "c"),
         (r"z", "s"),
         (r"tion", "sion"),
         (r"(?<=in|ol|id)e$", ""),  # Not after -on: silicone is not silicon.
-        (r"([^aeiou])\1", r"\1"),
     )
 ]
+_DOUBLED = re.compile(r"([^aeiou])\1")
 _VOWEL_BETWEEN_CONSONANTS = re.compile(r"(?<=..[^aeiouy])[aeiouy](?=[^aeiouy].)")
-# Only endings of conditions: a diuretic is not diuresis, nor an analgesic analgesia.
-_CONDITION = re.compile(r"(?<=..)(?:(em|ur|pen|pleg|phren)ic|(tens)ive|(sclero)tic)$")
+# Only adjectives that name no kind of drug, as diuretic, uricosuric, cycloplegic and hypoglycemic do.
+_CONDITION = re.compile(r"(?!hypo|anti)..+(?:(em|pen|(?<!o)pleg|phren)ic|(tens)ive|(sclero)tic)")
 _ILLNESS = {"disease", "diseases", "disorder", "disorders"}
+_ENDS_IN_CAPITAL_S = re.compile(r"[A-Za-z]+S(?![A-Za-z])")
 
 
 def may_link(keyword: str, name: str, vocabulary: Container[str] = ()) -> bool:
@@ -50,6 +56,16 @@ def may_link(keyword: str, name: str, vocabulary: Container[str] = ()) -> bool:
     return len(ours) == len(theirs) and all(
         _same_word(a, b, vocabulary) or (position == len(ours) and _same_head(a, b, position))
         for position, (a, b) in enumerate(zip(ours, theirs, strict=True), 1)
+    )
+
+
+def keeps_acronyms(keyword: str, name: str) -> bool:
+    """Whether two names, as written, agree on each final S that is no plural: iNOS is not iNO."""
+    return all(
+        word.lower() in normalize(other)
+        for one, other in ((keyword, name), (name, keyword))
+        for word in _ENDS_IN_CAPITAL_S.findall(one)
+        if len(word) <= 4 or not one.isupper()  # In PEPTIC ULCERS the capitals say nothing.
     )
 
 
@@ -76,25 +92,23 @@ def _same_head(ours: str, theirs: str, words: int) -> bool:
     """The last word may also be a condition's adjective, or the other word for an illness."""
     if words > 1 and {ours, theirs} <= _ILLNESS:
         return True
-    if not (ending := _CONDITION.search(ours)):
+    if not (ending := _CONDITION.fullmatch(ours)):
         return False
     noun = f"{ending[1]}ia" if ending[1] else "tension" if ending[2] else "sclerosis"
-    return theirs == ours[: ending.start()] + noun
+    return theirs == ours[: ending.start(ending.lastindex or 0)] + noun
 
 
 def _is_misspelling(ours: str, theirs: str) -> bool:
-    """Never one letter for another that sounds different: ileum, ilium; lactose, lactase."""
+    """Never one letter for another that sounds different (lactose, lactase), nor two letters swapped
+    (peroperative, preoperative). Nor doubling together with another change (clotting, clothing).
+    """
     if min(len(ours), len(theirs)) < SHORTEST_MISSPELLING or abs(len(ours) - len(theirs)) > 3:
         return False
-    if len(ours) == len(theirs):
-        places = [place for place in range(len(ours)) if ours[place] != theirs[place]]
-        if len(places) == 2 and ours[places[0] : places[1] + 1] == theirs[places[1] : places[0] - 1 : -1]:
-            return places[1] == places[0] + 1  # Two neighbours swapped.
     shorter, longer = sorted((ours, theirs), key=len)
     vowels = _VOWEL_BETWEEN_CONSONANTS.finditer(longer)
     if any(longer[: vowel.start()] + longer[vowel.end() :] == shorter for vowel in vowels):
         return True
-    return _sound(ours) == _sound(theirs)
+    return _sound(ours) == _sound(theirs) or _DOUBLED.sub(r"\1", ours) == _DOUBLED.sub(r"\1", theirs)
 
 
 def _sound(word: str) -> str:

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from graphs.io.errors import InputError
-from graphs.linking.guards import may_link
+from graphs.linking.guards import keeps_acronyms, may_link
 from graphs.linking.index import GraphIndex
 from graphs.linking.matchers import Matcher, StringMatcher, WordMoverMatcher
 from graphs.linking.names import is_unspaced, normalize, spellings
@@ -76,7 +76,8 @@ class Linker:
         return self._entities(sorted(close, key=lambda name: -scores[name]))[:count]
 
     def _find(self, keyword: str) -> Link | None:
-        if names := self.index.lexicon.exact(keyword):
+        lexicon = self.index.lexicon
+        if names := lexicon.exact(keyword):
             link = self._only(keyword, names, "exact")
             if link and normalize(self.index.label(link.entity)) != normalize(keyword):
                 return link._replace(method="alias")
@@ -84,7 +85,8 @@ class Linker:
         if self.matcher == "exact":
             return None
         spelt = spellings(keyword)
-        if self.guards and (names := self.index.lexicon.variants(spelt)):
+        variants = lexicon.variants(spelt) if self.guards else []
+        if names := [name for name in variants if keeps_acronyms(keyword, lexicon.names[name])]:
             return self._only(keyword, names, "variant")
         return None if self.matcher == "variants" else self._most_similar(keyword, spelt)
 
@@ -100,7 +102,8 @@ class Linker:
             for name in lexicon.candidates(spelt[0])
             for ours in spelt
             for theirs in lexicon.spellings[name]
-            if not self.guards or may_link(ours, theirs, lexicon.vocabulary)
+            if not self.guards
+            or (may_link(ours, theirs, lexicon.vocabulary) and keeps_acronyms(keyword, lexicon.names[name]))
         ]
         best = max((score for score, _ in scores), default=0.0)
         if best <= (matcher.threshold if self.threshold is None else self.threshold):

@@ -16,9 +16,10 @@ _HAS_UNSPACED = regex.compile(_UNSPACED)
 _WORD = regex.compile(
     rf"""{_UNSPACED}\p{{M}}*
     | [[\p{{L}}\p{{M}}]--{_UNSPACED}]+ (?:(?<=\b\w)'(?!\w))?  # A prime counts: cytochrome c'.
-    | (?:(?<![\w.])\.)? \p{{N}}+ (?:[./:]\p{{N}}+)* '*
+    | (?:(?<![\w.])\.)? \p{{N}}+ (?:[.,/:]\p{{N}}+)* '*
     | [\p{{S}}\#%*]                                      # CD4+ is not CD4,
-    | (?<![\w)\]'])-(?=\d) | (?<!\s)-(?=[\s),/]|$)       # and a minus is not a hyphen.
+    | (?<![\w)\]'])-(?=\d) | (?<!\s)-(?=[\s),/]|$)       # and a minus is not a hyphen,
+    | (?<=[a-z][a-z\d]+)-(?={_UNSPACED})                 # even with no space after it: Rh-血型.
     """,
     regex.V1 | regex.VERBOSE,
 )
@@ -33,7 +34,7 @@ _ABBREVIATION = re.compile(r"([A-Z]{2,4})s?")
 _BRITISH = [
     (re.compile(british), american)
     for british, american in (
-        (r"[ao]e(?=[a-rt-z]|s.)", "e"),
+        (r"(?:a|(?<!hyp)o)e(?=[a-rt-z]|s.)", "e"),  # Hypoergic is not hypergic.
         (r"sulph", "sulf"),
         (r"(?<=...)our(?=s?$|al)", "or"),
         (r"is(?=ation|ed$|ing$)", "iz"),
@@ -41,7 +42,8 @@ _BRITISH = [
     )
 ]
 _NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii")
-_ROMAN = {numeral: str(value) for value, numeral in enumerate(_NUMERALS, 1)}
+# X is as often a letter: trisomy X is not trisomy 10.
+_ROMAN = {numeral: str(value) for value, numeral in enumerate(_NUMERALS, 1) if numeral != "x"}
 _PLURALS = [
     (re.compile(plural), singular)
     for plural, singular in (
@@ -134,6 +136,8 @@ def _is_word(word: str) -> bool:
 
 def _unless_initials(bracketed: re.Match[str]) -> str:
     """In `proton pump inhibitor (PPI)` the brackets add nothing."""
+    if bracketed[1] in _ROMAN:  # Iron ion (II).
+        return bracketed[0]
     initials = "".join(word[0] for word in re.findall(r"[a-z]+", bracketed.string[: bracketed.start()]))
     return "" if initials.endswith((bracketed[1], bracketed[0][1:-1])) else bracketed[0]
 

@@ -27,6 +27,9 @@ def linker(*names, **settings):
         ("viruses", "virus", "variant"),
         ("renal calculus", "Renal Calculi", "variant"),
         ("NSAIDs", "NSAID", "variant"),
+        ("PEPTIC ULCERS", "peptic ulcer", "variant"),
+        ("aids vaccine", "AIDS Vaccines", "variant"),
+        ("β-内酰胺", "β内酰胺", "variant"),
         ("Meniere’s disease", "Ménière Disease", "variant"),
         ("gall stones", "Gallstone", "variant"),
         ("β-blockers", "beta blocker", "variant"),
@@ -36,7 +39,8 @@ def linker(*names, **settings):
         ("omeprazol", "omeprazole", "rapidfuzz"),
         ("omeprazle", "omeprazole", "rapidfuzz"),
         ("amoxicilin", "amoxicillin", "rapidfuzz"),
-        ("ibuprofne", "ibuprofen", "rapidfuzz"),
+        ("cefalotin", "cephalothin", "rapidfuzz"),
+        ("quadriplegic", "quadriplegia", "rapidfuzz"),
         ("pulmonary hypertention", "Hypertension, Pulmonary", "rapidfuzz"),
         ("hypertensive", "hypertension", "rapidfuzz"),
         ("类风湿性关节炎", "类风湿关节炎", "rapidfuzz"),
@@ -63,6 +67,14 @@ DIFFERENT = {
     "order": "left-to-right shunt/right-to-left shunt; keratin/creatin; 肺炎支原体/支原体肺炎",
     "false plurals": "PET/Pets; AIDS/aid; protein S/proteins; Mycoplasma pneumoniae/Pneumonia, Mycoplasma",
     "adjectives": "diuretic/diuresis; analgesic/analgesia; oral hypoglycemics/oral hypoglycemia",
+    "kinds of drug": "hypoglycemic/hypoglycemia; cycloplegic/cycloplegia; uricosuric/uricosuria",
+    "acronyms": "iNOS/iNO; CRPS type 1/CRP type 1; CRPS I/CRP I; AIDS vaccines/aid vaccine",
+    "false numerals": "trisomy X/trisomy 10; X染色体/10染色体; iron ion (II)/iron ion",
+    "doses and signs": "1,5 mg/1-5 mg; HER2-乳腺癌/HER2乳腺癌; Rh-血型/Rh血型",
+    "false British": "hypoergic/hypergic; hypoerythremia/hyperythremia",
+    "swaps": "peroperative/preoperative; infraction/infarction; complaint/compliant",
+    "sounds": "clotting/clothing; Cockayne/cocaine; tracing/tracking; benzyne/benzine",
+    "false particles": "皮肤性病学/皮肤病学; 高危性行为/高危行为; 基因型检测/基因检测; 心脏病/心病",
 }
 
 
@@ -83,8 +95,8 @@ def test_without_guards_the_score_decides():
 
 
 def test_a_word_that_the_graph_uses_is_no_misspelling():
-    assert linker("causality").link("casuality")
-    assert linker("causality", "casuality ward").link("casuality") is None
+    assert linker("crystalline").link("crystallin")
+    assert linker("crystalline", "alpha crystallin").link("crystallin") is None
 
 
 def test_a_tie_gives_no_link_unless_number_settles_it():
