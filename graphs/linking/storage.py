@@ -12,7 +12,7 @@ from graphs.io.errors import InputError
 from graphs.linking.index import GraphIndex
 from graphs.linking.lexicon import Lexicon, Postings
 
-FORMAT = 2
+FORMAT = 1
 SUFFIX = ".npz"
 
 
