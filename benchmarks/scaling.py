@@ -31,6 +31,17 @@ from kg2text.training.corpus import Corpus
 from kg2text.training.step import Stepper
 
 ABSTRACTS = 400_000
+# A model too small to count, and enough steps to fill the cache of encoded examples.
+SETTINGS = (
+    "model.channels=8",
+    "model.hidden_channels=8",
+    "model.encoder_layers=1",
+    "tokenizer.vocab_size=100",
+    "training.batch_size=256",
+    "training.steps=200",
+    "training.substitution=0.01",
+    "training.validations=1",
+)
 app = typer.Typer(add_completion=False)
 
 
@@ -77,19 +88,25 @@ def growth(data: Path, rounds: int = 3) -> None:
 
 
 @app.command()
-def corpus(data: Path, steps: int = 20) -> None:
+def corpus(data: Path) -> None:
     """The peak memory of `kg2text train` on AGENDA's abstracts, repeated with a number in each input."""
     with TemporaryDirectory() as scratch:
         path = Path(scratch, "abstracts.jsonl")
         with path.open("w", encoding="utf-8") as file:
             file.writelines(_copies(kg2text.read_examples(data / AGENDA)))
-        options = ["--out", f"{scratch}/run", "--steps", str(steps), "--set", "training.validations=1"]
+        options = [
+            "--out",
+            f"{scratch}/run",
+            "--recipe",
+            "medwriter",
+            *(f"--set={item}" for item in SETTINGS),
+        ]
         child = subprocess.Popen([sys.executable, "-m", "kg2text", "train", str(path), *options])
         _, status, usage = os.wait4(child.pid, 0)
     if status:
         raise typer.Exit(1)
     gigabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
-    record("scaling-corpus", {"abstracts": ABSTRACTS, "steps": steps, "peak_gb": round(gigabytes, 2)})
+    record("scaling-corpus", {"abstracts": ABSTRACTS, "settings": SETTINGS, "peak_gb": round(gigabytes, 2)})
 
 
 def _copies(examples: list[Example]) -> Iterator[str]:

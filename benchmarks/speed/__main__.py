@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterable
-from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -57,14 +56,8 @@ def main(
 
 
 def _groups(data: Path | None, run: Path, device: torch.device) -> dict[str, Callable[[], Iterable[Row]]]:
-    groups: dict[str, Callable[[], Iterable[Row]]] = {"layer": lambda: layer_rows(device)}
-    if device.type == "cuda":
-        groups |= {"triton": lambda: gpu.triton_rows(device), "scatter": lambda: gpu.scatter_rows(device)}
-    else:
-        groups["levi"] = levi_rows
-    if data is None:
-        return groups
-    abstracts, webnlg = cache(lambda: kg2text.read_examples(data / AGENDA)), data / "webnlg2017"
+    abstracts = [] if data is None else kg2text.read_examples(data / AGENDA)
+    webnlg = (data or Path()) / "webnlg2017"
 
     def trained() -> Path:
         if not (run / "model.safetensors").exists():
@@ -72,14 +65,23 @@ def _groups(data: Path | None, run: Path, device: torch.device) -> dict[str, Cal
             kg2text.train(webnlg / "train", run, settings=settings, steps=STEPS, device=device, resume=True)
         return run
 
-    groups |= {
-        "encoder": lambda: encoder_rows(abstracts(), device),
-        "step": lambda: step_rows(abstracts(), device),
+    synthetic: dict[str, Callable[[], Iterable[Row]]]
+    real: dict[str, Callable[[], Iterable[Row]]] = {
+        "step": lambda: step_rows(abstracts, device),
         "beam": lambda: beam_rows(trained(), webnlg, device),
     }
     if device.type == "cuda":
-        return groups | {"epoch": lambda: gpu.epoch_rows(abstracts(), device)}
-    return groups | {"command": lambda: command_rows(trained(), webnlg, device)}
+        synthetic = {
+            "stock": lambda: gpu.kernel_rows(device, False, abstracts),
+            "triton": lambda: gpu.kernel_rows(device, True, abstracts),
+            "scatter": lambda: gpu.scatter_rows(device),
+        }
+        real["epoch"] = lambda: gpu.epoch_rows(abstracts, device)
+    else:
+        synthetic = {"layer": lambda: layer_rows(device), "levi": levi_rows}
+        real["encoder"] = lambda: encoder_rows(abstracts, device)
+        real["command"] = lambda: command_rows(trained(), webnlg, device)
+    return synthetic if data is None else synthetic | real
 
 
 def _line(row: Row) -> str:

@@ -1,6 +1,7 @@
 """What is measured on CUDA alone."""
 
 import os
+import sys
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -11,8 +12,9 @@ import torch
 
 from benchmarks.speed.layer import layer_rows
 from benchmarks.speed.measure import Row, alternate
-from benchmarks.speed.medwriter import WORDS, paper_model
+from benchmarks.speed.medwriter import WORDS, encoder_rows, paper_model
 from graphs.ops import scatter, scatter_backends
+from graphs.ops.scatter import Reduce
 from kg2text.config import updated
 from kg2text.data.example import Example
 from kg2text.processes import Processes
@@ -24,21 +26,29 @@ ABSTRACTS, EPOCH_SECONDS = 40_960, 60.0
 PATIENCE_SECONDS = 120.0
 
 
-def triton_rows(device: torch.device) -> Iterator[Row]:
-    with patch.dict(os.environ, GRAPHS_TRITON="1"):
+def kernel_rows(device: torch.device, triton: bool, examples: list[Example]) -> Iterator[Row]:
+    with patch.dict(os.environ, GRAPHS_TRITON=str(int(triton))):
         yield from layer_rows(device)
+        yield from layer_rows(device, hub=True, dtype=torch.bfloat16)
+        if examples:
+            yield from encoder_rows(examples, device)
 
 
 def scatter_rows(device: torch.device, rounds: int = 201) -> Iterator[Row]:
-    """The copy head's scatter for 256 hypotheses, if torch-scatter is there to compare."""
-    if len(scatter_backends()) > 1:
-        mass, ids = torch.rand(256, 80, device=device), torch.randint(WORDS, (256, 80), device=device)
-
-        def run(backend: str, _: int) -> None:
-            scatter(mass, ids, WORDS, dim=1, backend=backend)
-
-        seconds = alternate({backend: partial(run, backend) for backend in scatter_backends()}, rounds)
-        yield Row.of("copy scatter (torch-scatter)", "torch", seconds["torch_scatter"], seconds["torch"], 1)
+    """The decoder's two scatters, for 256 hypotheses with 80 input tokens."""
+    if len(scatter_backends()) == 1:
+        print("torch-scatter is not installed, so the scatter rows are left out", file=sys.stderr)
+        return
+    cases: dict[Reduce, int] = {"sum": WORDS, "max": 80}
+    for reduce, size in cases.items():
+        values, ids = torch.rand(256, 80, device=device), torch.randint(size, (256, 80), device=device)
+        calls = {name: partial(scatter, values, ids, size, 1, reduce, name) for name in scatter_backends()}
+        seconds = alternate(
+            {name: partial(lambda call, _: call(), call) for name, call in calls.items()}, rounds
+        )
+        yield Row.of(
+            f"scatter {reduce} (torch-scatter)", "torch", seconds["torch_scatter"], seconds["torch"], None
+        )
 
 
 def epoch_rows(examples: list[Example], device: torch.device) -> Iterator[Row]:

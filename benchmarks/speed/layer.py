@@ -14,11 +14,17 @@ from graphs.ops import attention_backend, sort_by_target
 NODES, EDGES, HEADS, HEAD_CHANNELS = 20_000, 200_000, 4, 64
 
 
-def layer_rows(device: torch.device, rounds: int = 9) -> Iterator[Row]:
+def layer_rows(
+    device: torch.device, rounds: int = 9, hub: bool = False, dtype: torch.dtype = torch.float32
+) -> Iterator[Row]:
+    """With `hub`, one node is joined to all others both ways, as a global node is."""
     torch.manual_seed(0)
-    channels = HEADS * HEAD_CHANNELS
+    channels, mixed = HEADS * HEAD_CHANNELS, dtype != torch.float32
     x = torch.randn(NODES, channels, device=device, requires_grad=True)
     grad, unsorted = torch.randn_like(x), torch.randint(NODES, (2, EDGES), device=device)
+    if hub:
+        unsorted[:, :NODES] = torch.stack([torch.arange(NODES), torch.zeros(NODES, dtype=torch.long)])
+        unsorted[:, -NODES:] = unsorted[:, :NODES].flip(0)
     presorted, order = sort_by_target(unsorted, NODES)
     ours, peer = (
         GraphAttention(channels, HEADS).to(device),
@@ -26,7 +32,9 @@ def layer_rows(device: torch.device, rounds: int = 9) -> Iterator[Row]:
     )
 
     def run(layer: nn.Module, edge_index: Tensor, _: int = 0) -> None:
-        torch.autograd.grad(layer(x, edge_index), (x, *layer.parameters()), grad)
+        with torch.autocast(device.type, dtype if mixed else None, enabled=mixed):
+            out = layer(x, edge_index)
+        torch.autograd.grad(out, (x, *layer.parameters()), grad.to(out.dtype))
 
     contenders = {
         "ours": partial(run, ours, presorted),
@@ -34,7 +42,8 @@ def layer_rows(device: torch.device, rounds: int = 9) -> Iterator[Row]:
         "unsorted": partial(run, ours, unsorted),
     }
     seconds = alternate(contenders, rounds)
-    work, name = f"attention layer ({attention_backend(device)})", "TransformerConv"
+    traits = [attention_backend(device), *["hub"] * hub, *[str(dtype)] * mixed]
+    work, name = f"attention layer ({', '.join(traits)})", "TransformerConv"
     yield Row.of(f"{work}, edges sorted", name, seconds["ours"], seconds["peer"], 4 if x.is_cpu else 3)
     yield Row.of(f"{work}, sort included", name, seconds["unsorted"], seconds["peer"], None)
     mine, theirs = ([peak_megabytes(contenders[key], device)] for key in ("unsorted", "peer"))

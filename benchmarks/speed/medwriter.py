@@ -13,6 +13,7 @@ from torch_geometric.utils import to_dense_adj, to_dense_batch
 
 from benchmarks.speed.measure import Row, alternate, limit, matmul
 from graphs.nn import GraphEncoder
+from graphs.ops import attention_backend
 from kg2text.config import Config, ModelConfig
 from kg2text.data.example import Example
 from kg2text.data.tokenizer import WordTokenizer
@@ -54,7 +55,11 @@ def step_rows(examples: list[Example], device: torch.device, rounds: int = 7) ->
     seconds = alternate({"ours": lambda i: stepper.train(batches[i], rate), "limit": matmul(device)}, rounds)
     flops = [sum(_step_flops(example, config.model) for example in batch) for batch in batches]
     yield Row.of(
-        "medwriter training step", "matmul limit", seconds["ours"], limit(flops, seconds["limit"]), 0.65
+        "medwriter training step",
+        "matmul limit",
+        seconds["ours"],
+        limit(flops, seconds["limit"]),
+        _on_cpu(0.65, device),
     )
 
 
@@ -78,10 +83,11 @@ def encoder_rows(examples: list[Example], device: torch.device, rounds: int = 21
 
     contenders = {name: partial(run, encoder.to(device)) for name, encoder in encoders.items()}
     seconds = alternate({**contenders, "limit": matmul(device)}, rounds)
+    work = f"paper-size encoder ({attention_backend(device)})"
     for peer in list(encoders)[1:]:
-        yield Row.of("paper-size encoder", peer, seconds["ours"], seconds[peer], 1)
+        yield Row.of(work, peer, seconds["ours"], seconds[peer], _on_cpu(1, device))
     flops = [_encoder_flops(graph, size) for _, graph in batches]
-    yield Row.of("paper-size encoder", "matmul limit", seconds["ours"], limit(flops, seconds["limit"]), 0.85)
+    yield Row.of(work, "matmul limit", seconds["ours"], limit(flops, seconds["limit"]), _on_cpu(0.85, device))
 
 
 class _DenseEncoder(nn.Module):
@@ -102,6 +108,10 @@ class _DenseEncoder(nn.Module):
             real.size(1), device=x.device
         )
         return self.blocks(padded, (joined == 0).repeat_interleave(self.heads, dim=0))[real]
+
+
+def _on_cpu(target: float, device: torch.device) -> float | None:
+    return target if device.type == "cpu" else None
 
 
 def _flops(products: Sequence[int]) -> int:
