@@ -7,17 +7,27 @@ from contextlib import contextmanager
 import torch
 
 from kg2text.errors import UserError
+from kg2text.processes import Processes
 
 
-def choose_device(name: str | torch.device | None) -> torch.device:
-    """The named device, once it is known to work; by default CUDA if there is one, else the CPU."""
+def choose_device(name: str | torch.device | None, processes: Processes | None = None) -> torch.device:
+    """The named device, once it is known to work; by default CUDA if there is one, else the CPU.
+
+    Args:
+        processes: If there are several, they connect, and each gets its own device of that type.
+    """
     if name is None:
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        cuda = torch.cuda.is_available() and os.environ.get("ACCELERATE_USE_CPU", "").lower() != "true"
+        name = "cuda" if cuda else "cpu"
     try:
-        torch.zeros(1, device=name).cpu()
+        device = (processes or Processes()).connect(torch.device(name))
+        if device.type == "cuda":
+            # Deterministic mode needs it, and older torch reads it only once, at its first product.
+            os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+        torch.zeros(1, device=device).cpu()
     except (RuntimeError, AssertionError, ImportError) as error:  # Each back end fails in its own way.
         raise UserError(f"cannot use the device {str(name)!r}: {str(error).splitlines()[0]}") from None
-    return torch.device(name)
+    return device
 
 
 @contextmanager
@@ -28,7 +38,6 @@ def deterministic(wanted: bool) -> Iterator[None]:
         return
     before = torch.are_deterministic_algorithms_enabled()
     warned = torch.is_deterministic_algorithms_warn_only_enabled()
-    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # cuBLAS and cuDNN's GRU need it.
     torch.use_deterministic_algorithms(True)
     try:
         yield

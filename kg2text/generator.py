@@ -141,13 +141,14 @@ def load(
             make the same calls, and each gets every prediction.
     """
     folder, processes = RunFolder(run), launched() if distributed else Processes()
-    device = processes.connect(choose_device(device))
+    device = choose_device(device, processes)
     config, tokenizer, weights = processes.from_main(
         lambda: (folder.read_config(), folder.read_tokenizer().to_dict(), folder.read_weights())
     )
     model = CopyModel(config, Tokenizer.from_dict(tokenizer), Plugins.of(config, layer, transform))
     load_state(model, weights)
-    return Generator(model.to(device), config, processes)
+    with explaining_memory("choose a larger one with --device, or the CPU"):
+        return Generator(model.to(device), config, processes)
 
 
 def _prediction(

@@ -1,6 +1,5 @@
 """The processes that `torchrun` or `accelerate launch` started, and what they tell each other."""
 
-import atexit
 import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -41,13 +40,19 @@ class Processes(NamedTuple):
             return device
         from accelerate import PartialState
 
+        if not {"RANK", "LOCAL_RANK", "MASTER_ADDR"} <= os.environ.keys():
+            raise UserError("WORLD_SIZE is set, but not by a launcher: unset it, or use torchrun")
         if device.index is not None:
             raise UserError(f"each process takes its own device: name {device.type}, not {device}")
-        state = PartialState(cpu=device.type == "cpu")
-        if state.num_processes != self.size:
-            raise UserError("WORLD_SIZE is set, but not by a launcher: use torchrun or accelerate launch")
-        atexit.register(state.destroy_process_group)
-        return state.device
+        # Left to itself, Accelerate takes MPI wherever torch was built with it.
+        return (PartialState(cpu=True, backend="gloo") if device.type == "cpu" else PartialState()).device
+
+    def disconnect(self) -> None:
+        """For after success only: a process that fails must exit at once, so that the launcher stops all."""
+        if self.size > 1:
+            from torch import distributed
+
+            distributed.destroy_process_group()
 
     def share(self, items: Sequence[T]) -> Sequence[T]:
         """This process's part, which may be empty."""

@@ -7,6 +7,8 @@ from hypothesis import settings
 
 from kg2text.cli import main
 
+# Before any test uses CUDA, or older torch would refuse deterministic mode in a later one.
+os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 

@@ -85,7 +85,7 @@ def _check_bounds(edge_index: Tensor, num_nodes: int) -> None:
     if edge_index.numel():
         inside = (edge_index.min() >= 0) & (edge_index.max() < num_nodes)
         message = f"edge_index names a node outside the {num_nodes} rows of x"
-        if not edge_index.is_cpu:
+        if edge_index.is_cuda:
             torch._assert_async(inside, message)  # The kernels trust their indices; the host need not wait.
         elif not inside:
             raise ValueError(message)

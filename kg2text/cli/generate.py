@@ -49,18 +49,20 @@ def generate(
         )
     if not graph and (mapping or aliases or encoding or max_triples is not None):
         raise UserError("--mapping, --aliases, --max-triples and --encoding need --graph")
+    from kg2text.run_folder import RunFolder
+
+    if (processes := launched()).is_main:
+        graph_files = inputs.graph_files(graph, mapping, aliases) if graph else []
+        check_output(out, [*RunFolder(run).files(), *graph_files, *([data] if data else [])])
     examples = inputs.read_inputs(data, triple, keyword)
     if graph:
         from kg2text.linking import link_keywords, load_graph
 
-        check_output(out, inputs.graph_files(graph, mapping, aliases))
         index = load_graph(graph, mapping or (), aliases or (), encoding)
         examples = [link_keywords(examples[0].keywords, index, max_triples)]
 
     from kg2text.generator import load
-    from kg2text.run_folder import RunFolder
 
-    check_output(out, [*RunFolder(run).files(), *([data] if data else [])])
     predictions = load(run, device, layer, transform, distributed=True).generate(
         examples,
         batch_size,
@@ -74,5 +76,6 @@ def generate(
         temperature=temperature,
         seed=seed,
     )
-    if launched().is_main:
+    processes.disconnect()
+    if processes.is_main:
         write_records((prediction.to_dict() for prediction in predictions), out)

@@ -8,6 +8,7 @@ from typer import Option
 
 from kg2text.cli import options
 from kg2text.cli.memory import reuse_freed_memory
+from kg2text.processes import launched
 
 
 def train(
@@ -46,3 +47,4 @@ def train(
         resume=resume,
         started=started,
     )
+    launched().disconnect()

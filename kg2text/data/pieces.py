@@ -42,12 +42,17 @@ def split_pieces(text: str) -> list[str]:
 
 def mark_case(pieces: Sequence[str], names: Iterable[str]) -> list[str]:
     """Spells each mention of a name as the name is spelt, marking words whose first letter then differs."""
-    spellings = [split_pieces(name) for name in names]
+    by_first: dict[str, list[list[str]]] = {}
+    for spelling in map(split_pieces, names):
+        by_first.setdefault(spelling[0].lower(), []).append(spelling)
     marked: list[str] = []
     place = 0
     while place < len(pieces):
-        first = pieces[place].lower()
-        fitting = [s for s in spellings if s[0].lower() == first and _fits(s, pieces[place : place + len(s)])]
+        if not (spellings := by_first.get(pieces[place].lower())):
+            marked.append(pieces[place])
+            place += 1
+            continue
+        fitting = [s for s in spellings if _fits(s, pieces[place : place + len(s)])]
         # The longest name wins, and then one that needs no mark.
         best = max(
             fitting, key=lambda s: (len(s), s == pieces[place : place + len(s)]), default=[pieces[place]]

@@ -40,7 +40,10 @@ class SequenceEncoder(nn.Module):
 
     def forward(self, x: Tensor, mask: Tensor) -> Reading:
         lengths = mask.sum(dim=1).clamp(min=1).cpu()
-        packed, last = self.gru(pack_padded_sequence(x, lengths, batch_first=True, enforce_sorted=False))
+        packed = pack_padded_sequence(x.float(), lengths, batch_first=True, enforce_sorted=False)
+        # Asked for bf16, cuDNN would run in fp16, where unscaled gradients underflow.
+        with torch.autocast(x.device.type, enabled=False):
+            packed, last = self.gru(packed)
         states, _ = pad_packed_sequence(packed, batch_first=True)
         # An empty sequence was given one step, whose result must not count.
         return Reading(states, mask[:, : states.size(1)], torch.cat(tuple(last), dim=1) * mask[:, :1])

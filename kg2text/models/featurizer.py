@@ -5,6 +5,7 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
@@ -150,4 +151,4 @@ class Featurizer:
 
 
 def _longs(values: Sequence[object]) -> Tensor:
-    return torch.tensor(values, dtype=torch.long)
+    return torch.from_numpy(np.array(values, dtype=np.int64))  # Several times quicker than torch.tensor.

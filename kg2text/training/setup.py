@@ -67,7 +67,7 @@ def train(
     """
     started = time.monotonic() if started is None else started
     folder, processes = RunFolder(out), launched()
-    device = processes.connect(choose_device(device))
+    device = choose_device(device, processes)
     processes.from_main(lambda: folder.check_writable(resume))
     shorthands = {
         "model.layer": None if layer is None else name_of(layer),
@@ -108,8 +108,8 @@ def train(
 
         processes.from_main(claim)
         with explaining_memory("lower model.channels, the number of layers or tokenizer.vocab_size"):
-            model.to(device)
-        Trainer(model, corpus, config.training, folder, processes, started).run()
+            trainer = Trainer(model.to(device), corpus, config.training, folder, processes, started)
+        trainer.run()
         load_state(model, processes.from_main(folder.read_weights))
     return Generator(model, config)
 

@@ -16,7 +16,7 @@ PRECISIONS = {"fp32": None, "bf16": torch.bfloat16, "fp16": torch.float16}
 
 
 class Stepper:
-    """Every process is given the whole batch and works on its share, so their number changes no result."""
+    """Every process is given the whole batch and works on its share, so only dropout depends on them."""
 
     def __init__(self, model: TextModel, config: TrainingConfig, processes: Processes) -> None:
         self.model, self.config, self.processes = model, config, processes

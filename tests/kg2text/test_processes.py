@@ -14,7 +14,7 @@ from safetensors.torch import load_file
 import kg2text
 
 SCRIPT = """
-import json, os, sys
+import json, os, time
 from pathlib import Path
 import kg2text
 from kg2text.training import trainer
@@ -37,7 +37,8 @@ except KeyboardInterrupt:
     trainer.Trainer._train_step = step
     kg2text.train(out="broken", resume=True, **arguments)
 
-kg2text.train(out="timed", **arguments | {"steps": None, "minutes": 0.06})
+started = time.monotonic() - 99 * int(rank)
+kg2text.train(out="timed", **arguments | {"steps": None, "minutes": 0.06}, started=started)
 generator, complaints = kg2text.load("unbroken", "cpu", distributed=True), []
 texts = [[p.to_dict() for p in generator.generate(part, max_length=6)] for part in (inputs, inputs[:1])]
 for mistake in (
@@ -53,7 +54,7 @@ Path("said.json").write_text(json.dumps([texts, complaints]))
 """
 
 
-def torchrun(*arguments, cwd):
+def torchrun(*arguments, cwd, succeeds=True):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     launcher = [
@@ -74,7 +75,7 @@ def torchrun(*arguments, cwd):
         text=True,
         timeout=300,
     )
-    assert done.returncode == 0, done.stderr
+    assert (done.returncode == 0) == succeeds, done.stderr
     return done
 
 
@@ -112,7 +113,7 @@ def test_they_resume_to_the_same_weights(folder):
 
 
 def test_they_agree_on_when_time_is_up(folder):
-    assert validations(folder / "0/timed")
+    assert validations(folder / "0/timed")  # By its own clock, the second would have left after one step.
 
 
 @pytest.mark.parametrize("rank", "01")
@@ -131,6 +132,23 @@ def test_the_command_prints_each_text_once(run, task, tmp_path, cli):
     together, alone = ([(p["id"], p["text"]) for p in map(json.loads, out.splitlines())] for out in outputs)
     assert together == alone
     assert len(alone) == 5
+
+
+def test_one_failing_process_ends_the_job(run, tmp_path):
+    (tmp_path / "script.py").write_text(
+        "import os, sys, torch, kg2text.cli, kg2text.models\n"
+        "if os.environ['RANK'] == '0':\n"
+        "    kg2text.models.CopyModel.collate = lambda *_: torch.empty(1 << 58)\n"
+        "kg2text.cli.main(sys.argv[1:])\n"
+    )
+    command = ("generate", run, "--keyword", "bada", "--device", "cpu")
+    assert "ran out of memory" in torchrun("script.py", *command, cwd=tmp_path, succeeds=False).stderr
+
+
+def test_a_stray_world_size_is_named(tmp_path, task, monkeypatch):
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    with pytest.raises(kg2text.UserError, match="WORLD_SIZE is set"):
+        kg2text.train(task(5, seed=0), tmp_path)
 
 
 def test_a_comparison_is_not_shared_in_this_way(tmp_path, task, monkeypatch):
