@@ -13,7 +13,7 @@ RELATIONS, TRIPLES_PER_ENTITY = 100, 5
 MILLION_SECONDS = 2.0
 
 
-def levi_rows(rounds: int = 5) -> Iterator[Row]:
+def levi_rows(rounds: int = 3) -> Iterator[Row]:
     data, large = random_triples(100_000), random_triples(1_000_000)
     triples = list(
         zip(data.edge_index[0].tolist(), data.edge_type.tolist(), data.edge_index[1].tolist(), strict=True)

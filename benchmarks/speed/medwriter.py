@@ -45,7 +45,7 @@ def full_batches(examples: list[Example], model: CopyModel, config: Config, coun
     return list(islice((batch for batch in batches if len(batch) == config.training.batch_size), count))
 
 
-def step_rows(examples: list[Example], device: torch.device, rounds: int = 7) -> Iterator[Row]:
+def step_rows(examples: list[Example], device: torch.device, rounds: int = 5) -> Iterator[Row]:
     model, config = paper_model(examples, device)
     batches, stepper = (
         full_batches(examples, model, config, rounds),

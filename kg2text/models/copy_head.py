@@ -59,7 +59,7 @@ class CopyHead(nn.Module):
         """The mixed distribution for one step: `states` is [B, channels]; `copy` and `source_ids` [B, S]."""
         gate = self.gate(states).float()
         logits = F.linear(self.hidden(states), self._output_weight(embedding), self.output_bias)
-        log_probs = logits.float().log_softmax(dim=1) + F.logsigmoid(-gate)
+        log_probs = logits.float().log_softmax(dim=1).add_(F.logsigmoid(-gate))
         if extension:
             log_probs = F.pad(log_probs, (0, extension), value=-torch.inf)
         copy_mass = (F.logsigmoid(gate) + copy).exp()

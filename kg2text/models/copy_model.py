@@ -105,8 +105,10 @@ class CopyModel(TextModel):
         examples, slots, filled = _regroup(state.slots[rows], len(state.source.ids) // num_examples)
         # Most steps only swap hypotheses within each beam.
         shared = state.input if len(examples) == num_examples else _select(state.input, examples)
+        same_layout = shared is state.input and len(filled) == len(state.source.ids)
+        source = state.source if same_layout else _select(state.source, filled)
         return _State(
-            slots, state.extension, shared, *_select([state.source, state.decoder, state.mentions], filled)
+            slots, state.extension, shared, source, *_select([state.decoder, state.mentions], filled)
         )
 
     @property
@@ -145,6 +147,8 @@ def _regroup(rows: Tensor, width: int) -> tuple[Tensor, Tensor, Tensor]:
 
 def _select(value: Any, rows: Tensor) -> Any:
     """The given rows of every tensor in nested lists and named tuples."""
+    if isinstance(value, int):
+        return value
     if isinstance(value, Tensor):
         return value.index_select(0, rows)
     parts = [_select(part, rows) for part in value]

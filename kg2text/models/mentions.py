@@ -107,9 +107,5 @@ class MentionBias(nn.Module):
     def forward(self, mentions: Mentions) -> Tensor:
         """[B, H, T, S]."""
         status = mentions.status
-        return (
-            (self.bias * self.SCALE)
-            .index_select(1, status.flatten())
-            .unflatten(1, status.shape)
-            .transpose(0, 1)
-        )
+        bias = (self.bias * self.SCALE).gather(1, status.view(1, -1).expand(len(self.bias), -1))
+        return bias.unflatten(1, status.shape).transpose(0, 1)

@@ -18,6 +18,22 @@ class _KeysValues(NamedTuple):
     values: Tensor
 
 
+class _Cache(NamedTuple):
+    """A block's keys and values of the text so far, with room for more, so that a step copies none."""
+
+    keys: Tensor  # [rows, H, room, D]
+    values: Tensor
+    length: int
+
+    def appended(self, key: Tensor, value: Tensor) -> "_Cache":
+        keys, values, length = self
+        if length == keys.size(2):
+            keys, values = (F.pad(x, (0, 0, 0, max(4, length // 8))) for x in (keys, values))
+        keys.narrow(2, length, 1).copy_(key)
+        values.narrow(2, length, 1).copy_(value)
+        return _Cache(keys, values, length + 1)
+
+
 class _Projected(NamedTuple):
     blocks: list[_KeysValues]
     padding: Tensor  # [B, 1, 1, S], minus infinity on padding
@@ -50,21 +66,26 @@ class _Block(nn.Module):
         mentions: Mentions | None,
         source: _KeysValues,
         padding: Tensor,
-        past: _KeysValues | None,
-    ) -> tuple[Tensor, _KeysValues]:
+        past: _Cache | None,
+    ) -> tuple[Tensor, _Cache]:
         query, key, value = map(
             self._split_heads, self.self_query_key_value(self.self_norm(x)).chunk(3, dim=2)
         )
-        if past is not None:
-            key, value = torch.cat([past.keys, key], dim=2), torch.cat([past.values, value], dim=2)
-        attended = F.scaled_dot_product_attention(query, key, value, is_causal=past is None)
+        if past is None:
+            seen = _Cache(key, value, x.size(1))
+            attended = F.scaled_dot_product_attention(query, key, value, is_causal=True)
+        else:
+            seen = past.appended(key, value)
+            # For one query, two products are quicker than the fused kernel.
+            scores = query * query.size(3) ** -0.5 @ seen.keys[:, :, : seen.length].mT
+            attended = scores.softmax(dim=3) @ seen.values[:, :, : seen.length]
         x = x + self.dropout(self.self_out(attended.transpose(1, 2).flatten(2)))
 
         bias = padding if self.mention_bias is None else padding + self.mention_bias(mentions)
         query = self._split_heads(self.cross_query(self.cross_norm(x)).view(len(padding), -1, x.size(2)))
         attended = (query @ source.keys.mT * query.size(3) ** -0.5 + bias).softmax(dim=3) @ source.values
         x = x + self.dropout(self.cross_out(attended.transpose(1, 2).reshape_as(x)))
-        return x + self.feed_forward(x), _KeysValues(key, value)
+        return x + self.feed_forward(x), seen
 
     def _split_heads(self, x: Tensor) -> Tensor:
         return x.unflatten(2, (self.heads, -1)).transpose(1, 2)
@@ -82,7 +103,7 @@ class TransformerDecoder(nn.Module):
         self.blocks = nn.ModuleList(_Block(config) for _ in range(config.decoder_layers))
         self.norm = nn.LayerNorm(config.channels)
 
-    def start(self, memory: Memory, source: Source) -> tuple[_Projected, list[_KeysValues]]:
+    def start(self, memory: Memory, source: Source) -> tuple[_Projected, list[_Cache]]:
         """What stays the same for every step, and the empty cache."""
         padding = torch.where(source.mask, 0.0, -torch.inf).to(memory.tokens.dtype)[:, None, None]
         blocks = [
@@ -91,9 +112,9 @@ class TransformerDecoder(nn.Module):
         return _Projected(blocks, padding), []
 
     def forward(
-        self, x: Tensor, mentions: Mentions | None, projected: _Projected, cache: list[_KeysValues]
-    ) -> tuple[Tensor, list[_KeysValues]]:
-        x = x + _sinusoids(cache[0].keys.size(2) if cache else 0, x)
+        self, x: Tensor, mentions: Mentions | None, projected: _Projected, cache: list[_Cache]
+    ) -> tuple[Tensor, list[_Cache]]:
+        x = x + _sinusoids(cache[0].length if cache else 0, x)
         extended = []
         for depth, (block, source) in enumerate(zip(self.blocks, projected.blocks, strict=True)):
             x, seen = block(x, mentions, source, projected.padding, cache[depth] if cache else None)

@@ -12,17 +12,16 @@ def beam_search(frontier: Frontier, beam_size: int) -> list[list[Hypothesis]]:
     result does not depend on the rest of the batch.
     """
     num_examples = len(frontier.finished)
-    while frontier.live:
+    while len(examples := frontier.examples):
         log_probs = frontier.log_probs()
         device = log_probs.device
         # At the length limit a hypothesis has two fates, whole or cut, and its likeliest token decides.
-        at_limit = len(frontier.live[0].tokens) == frontier.max_length
+        at_limit = frontier.length == frontier.max_length
         width = 1 if at_limit else min(beam_size, log_probs.size(1))
         gains, tokens = log_probs.topk(width)
-        totals = gains + log_probs.new_tensor([h.log_prob for h in frontier.live]).unsqueeze(1)
+        totals = gains + frontier.totals.unsqueeze(1)
 
         # An example's rows are adjacent. Line up all their candidates in one row.
-        examples = torch.tensor([h.example for h in frontier.live], device=device)
         first_rows = torch.searchsorted(examples, torch.arange(num_examples, device=device))
         slots = torch.arange(len(examples), device=device) - first_rows[examples]
         candidates = totals.new_full((num_examples, beam_size, width), -torch.inf)

@@ -1,6 +1,6 @@
 """The live hypotheses of a batch: what every search strategy extends."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import torch
@@ -33,7 +33,7 @@ class Steppable(Protocol):
     def start(self, batch: Any) -> Any: ...
 
     def step(self, state: Any, tokens: Tensor | None) -> tuple[Step, Any]:
-        """Reads each row's last token, or None at the first step."""
+        """Reads each row's last token, or None at the first step. It may use up `state`."""
 
     def reorder(self, state: Any, rows: Tensor) -> Any:
         """The state of `rows`, which may repeat some and leave out others."""
@@ -49,12 +49,12 @@ class Hypothesis(NamedTuple):
     """
 
     example: int
-    tokens: tuple[int, ...] = ()
-    copied_from: tuple[int, ...] = ()
-    constraint_states: tuple[Any, ...] = ()
-    log_prob: float = 0.0
-    score: float = 0.0
-    truncated: bool = False
+    tokens: tuple[int, ...]
+    copied_from: tuple[int, ...]
+    constraint_states: tuple[Any, ...]
+    log_prob: float
+    score: float
+    truncated: bool
 
 
 class Frontier:
@@ -63,6 +63,10 @@ class Frontier:
     Args:
         constraints: A list of rules for each example of the batch.
         max_length: The most tokens in a text. One that has not ended there is marked as truncated.
+
+    Attributes:
+        examples: [live hypotheses], the example of each; those of one example are adjacent.
+        totals: [live hypotheses], the log-probability of each so far.
     """
 
     def __init__(
@@ -75,71 +79,79 @@ class Frontier:
     ) -> None:
         self.model, self.constraints = model, constraints
         self.max_length, self.length_penalty = max_length, length_penalty
-        self.live = [
-            Hypothesis(example, constraint_states=tuple(rule.start() for rule in rules))
-            for example, rules in enumerate(constraints)
-        ]
         self.finished: list[list[Hypothesis]] = [[] for _ in constraints]
         self._step, self._state = model.step(model.start(batch), None)
+        self.examples = torch.arange(len(constraints), device=self._step.log_probs.device)
+        self.totals = self._step.log_probs.new_zeros(len(constraints))
+        self._written = self.examples.new_empty(len(constraints), 2, 0)  # Tokens, and their sources.
+        # Without rules, no step does any work per hypothesis in Python.
+        self._constrained = any(constraints)
+        self._rule_states = [tuple(rule.start() for rule in rules) for rules in constraints]
+
+    @property
+    def length(self) -> int:
+        """The number of tokens in each live hypothesis."""
+        return self._written.size(2)
 
     def log_probs(self) -> Tensor:
         """[live hypotheses, V + extension], with minus infinity where a rule bans the token."""
         log_probs = self._step.log_probs
-        if not self.live[0].tokens:
+        if not self.length:
             log_probs[:, self.model.end_id] = -torch.inf  # An empty text describes nothing.
-        banned = [
-            (row, token)
-            for row, hypothesis in enumerate(self.live)
-            for rule, state in zip(
-                self.constraints[hypothesis.example], hypothesis.constraint_states, strict=True
-            )
-            for token in rule.banned(state)
-        ]
-        if banned:
+        if self._constrained and (banned := self._banned()):
             rows, tokens = zip(*banned, strict=True)
             log_probs[list(rows), list(tokens)] = -torch.inf
         return log_probs
 
     def extend(self, rows: Tensor, tokens: Tensor) -> None:
         """Replaces the live hypotheses by those of `rows`, each with its new token."""
-        gains = self._step.log_probs[rows, tokens]
-        sources = self._sources(rows, tokens, gains)
-        live, continuing = [], []
-        columns = (column.tolist() for column in (rows, tokens, gains, sources))
-        for place, (row, token, gain, source) in enumerate(zip(*columns, strict=True)):
-            old = self.live[row]
-            if token == self.model.end_id:
-                self._finish(old._replace(log_prob=old.log_prob + gain), len(old.tokens) + 1)
-            elif len(old.tokens) == self.max_length:
-                self._finish(old._replace(truncated=True), len(old.tokens))
-            else:
-                rules = zip(self.constraints[old.example], old.constraint_states, strict=True)
-                states = tuple(rule.advance(state, token) for rule, state in rules)
-                live.append(
-                    Hypothesis(
-                        old.example,
-                        (*old.tokens, token),
-                        (*old.copied_from, source),
-                        states,
-                        old.log_prob + gain,
-                    )
-                )
-                continuing.append(place)
-        self.live = live
-        if live:
-            state = self.model.reorder(self._state, rows[continuing])
-            self._step, self._state = self.model.step(state, tokens[continuing])
+        gains, ended = self._step.log_probs[rows, tokens], tokens == self.model.end_id
+        stopping = ended | (self.length == self.max_length)
+        if stopping.any():
+            self._finish(rows[stopping], ended[stopping], gains[stopping])
+            rows, tokens, gains = rows[~stopping], tokens[~stopping], gains[~stopping]
+
+        self.examples, self.totals = self.examples[rows], self.totals[rows] + gains
+        new = torch.stack([tokens, self._sources(rows, tokens, gains)], dim=1).unsqueeze(2)
+        self._written = torch.cat([self._written.index_select(0, rows), new], dim=2)
+        if self._constrained:
+            self._rule_states = [
+                tuple(rule.advance(state, token) for rule, state in self._rules(example, row))
+                for example, row, token in torch.stack([self.examples, rows, tokens], dim=1).tolist()
+            ]
+        if len(rows):
+            self._step, self._state = self.model.step(self.model.reorder(self._state, rows), tokens)
 
     def results(self) -> list[list[Hypothesis]]:
         """Each example's finished hypotheses: whole texts before truncated ones, then by score."""
         return [sorted(found, key=lambda h: (h.truncated, -h.score)) for found in self.finished]
 
-    def _finish(self, hypothesis: Hypothesis, length: int) -> None:
-        score = hypothesis.log_prob / length**self.length_penalty
-        self.finished[hypothesis.example].append(hypothesis._replace(score=score))
+    def _rules(self, example: int, row: int) -> Iterator[tuple[Constraint, Any]]:
+        return zip(self.constraints[example], self._rule_states[row], strict=True)
+
+    def _banned(self) -> list[tuple[int, int]]:
+        return [
+            (row, token)
+            for row, example in enumerate(self.examples.tolist())
+            for rule, state in self._rules(example, row)
+            for token in rule.banned(state)
+        ]
+
+    def _finish(self, rows: Tensor, ended: Tensor, gains: Tensor) -> None:
+        """A hypothesis that has not ended is cut, and its last token does not count."""
+        columns = (rows, ended, self.examples[rows], self.totals[rows] + gains * ended, self._written[rows])
+        for row, whole, example, log_prob, (tokens, sources) in zip(
+            *(c.tolist() for c in columns), strict=True
+        ):
+            states = self._rule_states[row] if self._constrained else ()
+            score = log_prob / (len(tokens) + whole) ** self.length_penalty
+            self.finished[example].append(
+                Hypothesis(example, tuple(tokens), tuple(sources), states, log_prob, score, not whole)
+            )
 
     def _sources(self, rows: Tensor, tokens: Tensor, log_probs: Tensor) -> Tensor:
         if self._step.copy_mass is None or self._step.source_ids is None:
             return torch.full_like(tokens, GENERATED)
-        mass = self._step.copy_mass[rows] * (self._step.source_ids[rows] == tokens.unsqueeze(1))
+        mass = self._step.copy_mass.index_select(0, rows)
+        mass *= self._step.source_ids.index_select(0, rows) == tokens.unsqueeze(1)
         return torch.where(2 * mass.sum(dim=1) > log_probs.exp(), mass.argmax(dim=1), GENERATED)

@@ -23,10 +23,12 @@ def sample(
         randoms: A source of randomness for each example, so that its texts do not depend on the batch.
     """
     copies = count
-    while frontier.live:
+    while len(frontier.examples):
         log_probs = frontier.log_probs()
         rows = torch.arange(len(log_probs), device=log_probs.device).repeat_interleave(copies)
-        draws = log_probs.new_tensor([randoms[frontier.live[row].example].random() for row in rows.tolist()])
+        draws = log_probs.new_tensor(
+            [randoms[example].random() for example in frontier.examples[rows].tolist()]
+        )
         frontier.extend(rows, _choose(log_probs[rows] / temperature, draws, top_k, top_p))
         copies = 1
     return frontier.results()
