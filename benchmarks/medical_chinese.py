@@ -7,7 +7,7 @@ import typer
 import kg2text
 from benchmarks.table2 import run_tables
 
-STEPS = 800
+STEPS = 700
 SETTINGS = {"training.batch_size": 32, "training.validations": 4, "search.no_repeat_ngram": 8}
 
 
