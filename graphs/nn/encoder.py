@@ -149,7 +149,7 @@ class GraphEncoder(nn.Module):
         return next(m for m in self.modules() if isinstance(m, LayerAdapter)).used_edge_inputs()
 
     def _check(self, x: Tensor, data: Data) -> None:
-        if "relation_ids" not in data:
+        if not hasattr(data, "relation_ids"):  # Older torch cannot compile `in` on a graph.
             raise ValueError("the graph has no node and edge roles: apply LeviTransform or TypedGraph first")
         if x.shape != (shape := (len(data.node_type), self.channels)):
             raise ValueError(f"x must have shape {list(shape)}, not {list(x.shape)}")
@@ -160,7 +160,7 @@ class GraphEncoder(nn.Module):
         inputs = {"edge_type": data.edge_type[order], "batch": _batch_vector(data)}
         if self.edge_type_embedding is not None:
             inputs["edge_attr"] = self.edge_type_embedding(inputs["edge_type"])
-            if "edge_attr" in data:
+            if data.edge_attr is not None:
                 if data.edge_attr.shape[1:] != (self.edge_dim,):
                     raise ValueError(
                         f"edge_attr has shape {list(data.edge_attr.shape)}, edge_dim is {self.edge_dim}"

@@ -2,7 +2,6 @@ import torch
 
 from graphs import KnowledgeGraph, LeviTransform
 from graphs.nn import GraphAttention, GraphEncoder
-from graphs.ops import sort_by_target
 
 
 def compiled(module):
@@ -18,11 +17,11 @@ def assert_same(fast, module, x, *inputs):
     torch.testing.assert_close(*grads)
 
 
-def test_the_layer_compiles_without_a_break_and_takes_an_edge_index(device):
+def test_the_layer_compiles_without_a_break(device):
     torch.manual_seed(0)
     layer, x = GraphAttention(8, heads=2).to(device), torch.randn(5, 8, device=device, requires_grad=True)
     edge_index = torch.randint(5, (2, 17), device=device)
-    assert_same(compiled(layer), layer, x, sort_by_target(edge_index, 5)[0])
+    assert_same(compiled(layer), layer, x, edge_index)
 
 
 def test_the_encoder_compiles_once_for_all_sizes(device):
