@@ -1,15 +1,12 @@
 """Time and memory of `kg2text link` on a made-up graph of a million triples and 50,000 documents."""
 
 import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from itertools import accumulate
 from pathlib import Path
 from random import Random
 
+from benchmarks.footprint import footprint
 from benchmarks.record import record
 
 TRIPLES, ENTITIES, WORDS, DOCUMENTS = 1_000_000, 200_000, 50_000, 50_000
@@ -70,11 +67,5 @@ def _write_inputs(folder: Path, fraction: float) -> dict[str, int]:
 
 
 def _measured(*arguments: object) -> dict[str, float]:
-    """Runs the whole command, as a user would."""
-    began = time.monotonic()
-    process = subprocess.Popen([sys.executable, "-m", "kg2text", "link", *map(str, arguments)])
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit("kg2text link failed")
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return {"seconds": round(time.monotonic() - began, 1), "peak megabytes": round(peak / 1e6)}
+    seconds, peak = footprint("link", *arguments)
+    return {"seconds": round(seconds, 1), "peak megabytes": round(peak / 1e6)}

@@ -1,9 +1,6 @@
 """What ten times the nodes, text length and examples cost, and the memory for 400,000 abstracts."""
 
 import json
-import os
-import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from itertools import cycle, islice
 from pathlib import Path
@@ -14,6 +11,7 @@ import torch
 import typer
 
 import kg2text
+from benchmarks.footprint import footprint
 from benchmarks.record import record
 from benchmarks.speed.__main__ import AGENDA
 from benchmarks.speed.levi import random_triples
@@ -94,18 +92,10 @@ def corpus(data: Path) -> None:
         path = Path(scratch, "abstracts.jsonl")
         with path.open("w", encoding="utf-8") as file:
             file.writelines(_copies(kg2text.read_examples(data / AGENDA)))
-        options = [
-            "--out",
-            f"{scratch}/run",
-            "--recipe",
-            "medwriter",
-            *(f"--set={item}" for item in SETTINGS),
-        ]
-        child = subprocess.Popen([sys.executable, "-m", "kg2text", "train", str(path), *options])
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise typer.Exit(1)
-    gigabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+        options = ["--out", f"{scratch}/run", "--recipe", "medwriter"]
+        gigabytes = (
+            footprint("train", path, *options, *(f"--set={item}" for item in SETTINGS)).peak_bytes / 1e9
+        )
     record("scaling-corpus", {"abstracts": ABSTRACTS, "settings": SETTINGS, "peak_gb": round(gigabytes, 2)})
 
 

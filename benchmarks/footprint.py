@@ -1,0 +1,22 @@
+"""The time and memory of a whole command. It needs Unix."""
+
+import os
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+
+class Footprint(NamedTuple):
+    seconds: float
+    peak_bytes: int
+
+
+def footprint(command: str, *arguments: object) -> Footprint:
+    """Runs a command of `kg2text`, as a user would."""
+    began = time.monotonic()
+    process = subprocess.Popen([sys.executable, "-m", "kg2text", command, *map(str, arguments)])
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"kg2text {command} failed")
+    return Footprint(time.monotonic() - began, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
