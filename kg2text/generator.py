@@ -11,7 +11,7 @@ import torch
 from graphs.nn import Layer
 from kg2text.config import Config, SearchConfig, updated
 from kg2text.data.batching import bucket
-from kg2text.data.example import Example
+from kg2text.data.example import UNREAD_FIELDS, Example
 from kg2text.data.fingerprint import fingerprint
 from kg2text.data.limits import check_limits
 from kg2text.data.prediction import Candidate, Prediction
@@ -32,7 +32,6 @@ logger = logging.getLogger(__name__)
 USUAL_SIZE = 128
 # Inputs are encoded and sorted by size this many at a time.
 POOL_SIZE = 4096
-_UNREAD = {"id", "group", "links"}
 
 
 class Generator:
@@ -116,7 +115,7 @@ class Generator:
         if not config.samples:
             return beam_search(frontier, config.beam_size)
         # Seeded by the input and not by its position, so that a text does not depend on its neighbours.
-        randoms = [Random(f"{config.seed} {e.model_dump_json(exclude=_UNREAD)}") for e in examples]
+        randoms = [Random(f"{config.seed} {e.model_dump_json(exclude=set(UNREAD_FIELDS))}") for e in examples]
         return sample(frontier, randoms, config.n_best, config.top_k, config.top_p, config.temperature)
 
     def _note_unread(self, examples: Sequence[Example]) -> None:

@@ -10,9 +10,7 @@ from kg2text.cli.output import check_output, write_records
 
 def convert(
     data: options.Data,
-    encoding: Annotated[
-        str | None, Option(metavar="NAME", help="Of text files, such as gb18030; UTF-8 by default.")
-    ] = None,
+    encoding: options.Encoding = None,
     text_column: Annotated[
         str | None, Option(metavar="NAME", help="Of a table; abstract or text by default.")
     ] = None,

@@ -25,7 +25,7 @@ def generate(
     encoding: Annotated[
         str | None, Option(metavar="NAME", help="Of the graph's tables; UTF-8 by default.")
     ] = None,
-    out: Annotated[Path | None, Option(metavar="FILE", help="Standard output by default.")] = None,
+    out: options.Out = None,
     beam_size: Annotated[int | None, Option(metavar="N", help="4 by default; 1 is greedy.")] = None,
     n_best: Annotated[
         int | None, Option(metavar="N", help="Also give the N best texts, or N samples.")
@@ -49,12 +49,13 @@ def generate(
         )
     if not graph and (mapping or aliases or encoding or max_triples is not None):
         raise UserError("--mapping, --aliases, --max-triples and --encoding need --graph")
+    examples = inputs.read_inputs(data, triple, keyword)
+
     from kg2text.run_folder import RunFolder
 
     if (processes := launched()).is_main:
         graph_files = inputs.graph_files(graph, mapping, aliases) if graph else []
         check_output(out, [*RunFolder(run).files(), *graph_files, *([data] if data else [])])
-    examples = inputs.read_inputs(data, triple, keyword)
     if graph:
         from kg2text.linking import link_keywords, load_graph
 

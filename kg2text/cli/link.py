@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from kg2text.cli import inputs
+from kg2text.cli import inputs, options
 from kg2text.cli.output import check_output, write_records
 from kg2text.errors import UserError
 
@@ -34,16 +34,14 @@ def link(
     min_triples: Annotated[
         int, Option(metavar="N", min=0, help="Leave out documents that get fewer of the graph's triples.")
     ] = 0,
-    encoding: Annotated[
-        str | None, Option(metavar="NAME", help="Of text files, such as gb18030; UTF-8 by default.")
-    ] = None,
+    encoding: options.Encoding = None,
     graph_encoding: Annotated[
         str | None, Option(metavar="NAME", help="Of the graph and aliases, if it differs.")
     ] = None,
     save_index: Annotated[
         Path | None, Option(metavar="FILE.npz", help="Save the graph for --graph. Needs no DOCUMENTS.")
     ] = None,
-    out: Annotated[Path | None, Option(metavar="FILE", help="Standard output by default.")] = None,
+    out: options.Out = None,
 ) -> None:
     """Add to each document the triples between its keywords."""
     if not graph or not (documents or (save_index and not out)):
@@ -58,7 +56,9 @@ def link(
     check_output(out, read)
     if save_index:
         check_index_name(save_index)
-        _check_index_output(save_index, out, read)
+        if out and out.resolve() == save_index.resolve():
+            raise UserError("--out and --save-index name the same file")
+        check_output(save_index, read, "--save-index")
 
     try:
         examples = read_examples(documents, encoding) if documents else []
@@ -81,12 +81,3 @@ def link(
             min_triples=min_triples,
         )
         write_records((example.to_dict() for example in linked), out)
-
-
-def _check_index_output(path: Path, out: Path | None, read: list[Path]) -> None:
-    if out and out.resolve() == path.resolve():
-        raise UserError("--out and --save-index name the same file")
-    try:
-        check_output(path, read)
-    except UserError as error:
-        raise UserError(str(error).replace("--out", "--save-index", 1)) from None

@@ -9,6 +9,9 @@ from kg2text.errors import UserError
 
 Data = Annotated[Path, Argument(metavar="DATA", help="A corpus: a file in any known format, or a folder.")]
 Out = Annotated[Path | None, Option(metavar="FILE", help="Standard output by default.")]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="Of text files, such as gb18030; UTF-8 by default.")
+]
 Valid = Annotated[Path | None, Option(metavar="DATA", help="By default a share of DATA is held out.")]
 Recipe = Annotated[
     str | None,

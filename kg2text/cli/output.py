@@ -16,23 +16,23 @@ _STDOUT_NAMES = (Path("-"), Path("/dev/stdout"))
 _TO_ESCAPE = re.compile(r"[\x7f-\x9f\u2028\u2029]")
 
 
-def check_output(out: Path | None, inputs: Iterable[Path]) -> None:
-    """Refuses, before any work is done, an --out that would spoil an input or cannot be written."""
+def check_output(out: Path | None, inputs: Iterable[Path], option: str = "--out") -> None:
+    """Refuses, before any work is done, an output that would spoil an input or cannot be written."""
     if out is None or out in _STDOUT_NAMES:
         return
     if out.is_dir():
-        raise UserError(f"--out {out} is a folder; name a file")
+        raise UserError(f"{option} {out} is a folder; name a file")
     if _is_stream(out):
         return
     target = out.resolve()
     for path in inputs:
         if path.is_dir() and target.is_relative_to(path.resolve()):
-            raise UserError(f"--out {out} lies inside the input folder {path}; write it elsewhere")
+            raise UserError(f"{option} {out} lies inside the input folder {path}; write it elsewhere")
         if path.exists() and out.exists() and out.samefile(path):
-            raise UserError(f"--out {out} would overwrite the input {path}")
+            raise UserError(f"{option} {out} would overwrite the input {path}")
     parent = next(parent for parent in target.parents if parent.exists())
     if not (parent.is_dir() and os.access(parent, os.W_OK)):
-        raise UserError(f"--out {out}: {parent} is not a folder that can be written to")
+        raise UserError(f"{option} {out}: {parent} is not a folder that can be written to")
 
 
 def write_records(records: Iterable[dict[str, Any]], out: Path | None) -> None:

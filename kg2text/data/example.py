@@ -8,6 +8,9 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 
+# No model reads these, so they change neither a run nor a sample.
+UNREAD_FIELDS = ("id", "group", "links")
+
 
 class KeywordLink(BaseModel):
     """The entity that `kg2text link` found for a keyword, how, and with what similarity."""

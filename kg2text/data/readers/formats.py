@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any, TypeAlias
 from xml.etree.ElementTree import Element
 
-from graphs.io import InputError, open_table
+from graphs.io import open_table
 from kg2text.data.readers import agenda, cmeie, csl, documents, medline, pubmed_xml, pubtator, webnlg
 from kg2text.data.readers.elements import stream_elements
 from kg2text.data.readers.jsonl import read_jsonl
 from kg2text.data.readers.record import Item, NotACorpus, Options, Record
 from kg2text.data.readers.streams import format_suffix, open_bytes, stream_pieces
 from kg2text.errors import UserError
+from kg2text.graph_errors import as_user_error
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +53,7 @@ def read_xml(path: Path, options: Options) -> Iterator[Item]:
 
 
 def read_table(path: Path, options: Options) -> Iterator[Item]:
-    try:
+    with as_user_error():
         for needs in documents.headers(options):
             with open_table(path, options.encoding, needs=needs, note=logger.info) as table:
                 if table.header:
@@ -62,8 +63,6 @@ def read_table(path: Path, options: Options) -> Iterator[Item]:
                 if csl.is_csl((first := next(rows)).cells):
                     yield from csl.read_csl(path, first.cells, chain([first], rows), options)
                     return
-    except InputError as error:
-        raise UserError(str(error)) from None
     raise NotACorpus(
         f"{path}: found no header with the column {needs[0][0]!r} ({table.describe()}); "
         "`kg2text convert --keyword-column` names another"
