@@ -25,5 +25,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[chinese,linking,pubmed,plot,tensorboard,benchmarks,dev]"
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[chinese,linking,pubmed,plot,tensorboard,pretrained,keywords,dev]"
 	touch $@

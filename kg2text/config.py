@@ -73,6 +73,15 @@ class ModelConfig(Section):
         return self
 
 
+class BackboneConfig(Section):
+    name: Annotated[str, Field(min_length=1)] | None = None
+    frozen: Literal["embeddings", "all"] | None = None
+    copy_head: bool = False
+    choices: PositiveInt = 1
+    lm_weight: PositiveFloat = 1.0
+    choice_weight: NonNegativeFloat = 1.0
+
+
 class TrainingConfig(Section):
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
     minutes: PositiveFloat | None = None
@@ -88,11 +97,15 @@ class TrainingConfig(Section):
     weight_decay: NonNegativeFloat = 0.05
     schedule: Literal["linear", "constant"] = "linear"
     warmup: Rate = 0.05
+    warmup_steps: PositiveInt | None = None
     clip_norm: PositiveFloat = 1.0
+    clean_text: bool = False
+    few_keywords: Share = 0.0
     substitution: Share = 0.6
     relation_substitution: Share = 0.5
     unknown_words: Share = 0.05
     valid_share: Annotated[float, Field(gt=0, lt=1)] = 0.05
+    valid_texts: PositiveInt | None = None
     validations: PositiveInt = 6
     patience: PositiveInt | None = 3
     checkpoint_seconds: NonNegativeFloat = 60
@@ -135,8 +148,17 @@ class Config(Section):
     tokenizer: TokenizerConfig = TokenizerConfig()
     graph: GraphConfig = GraphConfig()
     model: ModelConfig = ModelConfig()
+    backbone: BackboneConfig = BackboneConfig()
     training: TrainingConfig = TrainingConfig()
     search: SearchConfig = SearchConfig()
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.backbone.name is None and self.backbone != BackboneConfig():
+            raise ValueError("the backbone's settings need backbone.name, or a recipe such as t5-graph")
+        if self.backbone.name is not None and self.model.encoder == "none":
+            raise ValueError("a backbone reads all of its input: set model.encoder to graph or sequence")
+        return self
 
 
 SectionT = TypeVar("SectionT", bound=Section)

@@ -16,10 +16,9 @@ from kg2text.data.fingerprint import fingerprint
 from kg2text.data.limits import check_limits
 from kg2text.data.prediction import Candidate, Prediction
 from kg2text.data.readers import Source, read_examples
-from kg2text.data.tokenizer import Tokenizer
 from kg2text.devices import choose_device, deterministic, explaining_memory
 from kg2text.errors import UserError
-from kg2text.models import CopyModel, Encoded, TextModel
+from kg2text.models import Encoded, TextModel, build_model
 from kg2text.plugins import Plugins, Transform
 from kg2text.processes import Processes, launched
 from kg2text.progress import progress_bar
@@ -60,6 +59,9 @@ class Generator:
         inputs = [example.model_copy(update={"text": ()}) for example in read_examples(examples)]
         check_limits(inputs)
         self._note_unread(inputs)
+        if self.config.backbone.name is not None:
+            for example in inputs:  # One that is too long should not fail after hours of writing.
+                self.model.encode(example)
         if self.processes.size > 1:
             self.processes.require_same((fingerprint(inputs, ignoring=()), config), "inputs or settings")
 
@@ -78,9 +80,7 @@ class Generator:
                 bar.advance(task, len(rows))
         predictions = {row: one for part in self.processes.gather(written) for row, one in part.items()}
         if cut := sum(prediction.truncated for prediction in predictions.values()):
-            logger.warning(
-                "%d texts were cut at %d tokens and are marked as truncated", cut, config.max_length
-            )
+            logger.warning("%d texts were cut at the length limit and are marked as truncated", cut)
         return [predictions[row] for row in range(len(inputs))]
 
     def _batches(
@@ -111,7 +111,8 @@ class Generator:
         size = config.no_repeat_ngram
         constraints = [[NoRepeatedNgrams(size, item.labels)] if size else [] for item in encoded]
         batch = self.model.collate(encoded)
-        frontier = Frontier(self.model, batch, constraints, config.max_length, config.length_penalty)
+        limits = [min(config.max_length, item.room) for item in encoded]
+        frontier = Frontier(self.model, batch, constraints, limits, config.length_penalty)
         if not config.samples:
             return beam_search(frontier, config.beam_size)
         # Seeded by the input and not by its position, so that a text does not depend on its neighbours.
@@ -142,9 +143,9 @@ def load(
     folder, processes = RunFolder(run), launched() if distributed else Processes()
     device = choose_device(device, processes)
     config, tokenizer, weights = processes.from_main(
-        lambda: (folder.read_config(), folder.read_tokenizer().to_dict(), folder.read_weights())
+        lambda: (folder.read_config(), folder.read_tokenizer(), folder.read_weights())
     )
-    model = CopyModel(config, Tokenizer.from_dict(tokenizer), Plugins.of(config, layer, transform))
+    model = build_model(config, tokenizer, Plugins.of(config, layer, transform))
     load_state(model, weights)
     with explaining_memory("choose a larger one with --device, or the CPU"):
         return Generator(model.to(device), config, processes)

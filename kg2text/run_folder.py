@@ -16,6 +16,7 @@ from kg2text.config import Config, updated
 from kg2text.data.tokenizer import Tokenizer
 from kg2text.errors import UserError
 from kg2text.files import replacing, write_text
+from kg2text.models import Backbone
 
 FORMAT = 1
 
@@ -60,7 +61,7 @@ class RunFolder:
         with held:
             yield
 
-    def write_setup(self, facts: Mapping[str, Any], config: Config, tokenizer: Tokenizer) -> None:
+    def write_setup(self, facts: Mapping[str, Any], config: Config, tokenizer: Tokenizer | Backbone) -> None:
         write_text(self.manifest, json.dumps({"format": FORMAT, **facts}, indent=2) + "\n")
         write_text(self.config, yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False))
         write_text(self.tokenizer, json.dumps(tokenizer.to_dict(), ensure_ascii=False))
@@ -80,12 +81,13 @@ class RunFolder:
         with _reading(self.config):
             return updated(Config(), yaml.safe_load(self.config.read_bytes()))
 
-    def read_tokenizer(self) -> Tokenizer:
+    def read_tokenizer(self) -> Tokenizer | Backbone:
         with _reading(self.tokenizer):
-            return Tokenizer.from_dict(json.loads(self.tokenizer.read_bytes()))
+            fields = json.loads(self.tokenizer.read_bytes())
+            return (Backbone if fields["kind"] == Backbone.kind else Tokenizer).from_dict(fields)
 
     def write_weights(self, model: nn.Module) -> None:
-        _write_tensors(self.weights, model.state_dict())
+        _write_tensors(self.weights, distinct_state(model))
 
     def read_weights(self) -> dict[str, Tensor]:
         if not self.weights.exists():
@@ -105,12 +107,24 @@ class RunFolder:
             )
 
 
+def distinct_state(model: nn.Module) -> dict[str, Tensor]:
+    """The model's state, with a tied weight under its first name alone."""
+    aliases = _aliases(model)
+    return {name: tensor for name, tensor in model.state_dict().items() if name not in aliases}
+
+
 def load_state(model: nn.Module, tensors: Mapping[str, Tensor]) -> None:
+    tied = {alias: tensors[name] for alias, name in _aliases(model).items() if name in tensors}
     try:
-        model.load_state_dict(tensors)
+        model.load_state_dict({**tensors, **tied})
     except RuntimeError as error:
         cause = str(error).splitlines()[1].strip()[:300]
         raise UserError(f"the saved weights do not fit the run's settings and layer: {cause}") from None
+
+
+def _aliases(model: nn.Module) -> dict[str, str]:
+    first = {parameter: name for name, parameter in model.named_parameters()}
+    return {name: first[p] for name, p in model.named_parameters(remove_duplicate=False) if first[p] != name}
 
 
 def _write_tensors(path: Path, tensors: Mapping[str, Tensor], metadata: dict[str, str] | None = None) -> None:

@@ -21,7 +21,7 @@ COMMAND_SECONDS = 45.0
 @torch.inference_mode()
 def beam_rows(run: Path, webnlg: Path, device: torch.device, stride: int = 3) -> Iterator[Row]:
     """Both write `LENGTH` tokens for every input, so the ratio of times is that of tokens per second."""
-    transformers = import_extra("transformers", "benchmarks")
+    transformers = import_extra("transformers", "pretrained")
     generator = kg2text.load(run, device)
     model, size = generator.model, generator.config.model
     model.head.output_bias[END] = -torch.inf
@@ -46,7 +46,9 @@ def beam_rows(run: Path, webnlg: Path, device: torch.device, stride: int = 3) ->
     batches = [model.collate(group) for group in groups]
 
     def ours(number: int) -> None:
-        frontier = Frontier(model, batches[number], [()] * len(groups[number]), LENGTH, 1.0)
+        frontier = Frontier(
+            model, batches[number], [()] * len(groups[number]), [LENGTH] * len(groups[number]), 1.0
+        )
         assert all(len(found[0].tokens) == LENGTH for found in beam_search(frontier, BEAM))
 
     def peer(number: int) -> None:

@@ -18,17 +18,18 @@ from kg2text.config import flatten
 from kg2text.data.fingerprint import fingerprint
 from kg2text.data.limits import check_limits
 from kg2text.data.readers import Source, read_examples
-from kg2text.data.tokenizer import SubwordTokenizer
 from kg2text.devices import choose_device
 from kg2text.errors import UserError
 from kg2text.evaluation.scores import prepare
 from kg2text.files import write_text
 from kg2text.plugins import Transform
 from kg2text.processes import require_one_process
-from kg2text.training.corpus import with_texts
+from kg2text.training.corpus import Corpus, with_texts
 from kg2text.training.trial import build_and_try
 
 logger = logging.getLogger(__name__)
+
+TRIED = 32
 
 
 def compare(
@@ -128,9 +129,10 @@ def _read_task(data: Source, valid: Source | None, test: Source, protocol: str |
 
 def _try_out(systems: Sequence[System], task: Task) -> None:
     """A row that cannot be trained should not wait for its turn to fail."""
-    examples = with_texts(task.train, "training")
+    examples = with_texts(task.train, "training")[:TRIED]
+    sample = Corpus(examples, examples)
     for system in systems:
-        build_and_try(system.config, SubwordTokenizer((), ()), system.plugins, examples)
+        build_and_try(system.config, sample.tokenizer(system.config), system.plugins, sample)
 
 
 def _run(cells: Sequence[Cell], device: torch.device) -> None:

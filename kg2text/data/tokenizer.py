@@ -44,6 +44,9 @@ class Tokenizer(ABC):
     def from_dict(fields: dict[str, Any]) -> "Tokenizer":
         return TOKENIZERS[fields["kind"]](**{key: value for key, value in fields.items() if key != "kind"})
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.from_dict, (self.to_dict(),)
+
 
 class SubwordTokenizer(Tokenizer):
     """Byte-pair encoding over characters, within pieces.

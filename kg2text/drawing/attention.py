@@ -36,7 +36,9 @@ def label_attention(generator: Generator, example: Example, block: int) -> tuple
     Token nodes are merged: summed over the source's tokens and averaged over the target's.
     """
     model = generator.model
-    if not isinstance(model, CopyModel) or not isinstance(model.encoder.graph, LabelledGraphEncoder):
+    if not isinstance(model, CopyModel):
+        raise UserError("attention is drawn for the models that are trained from scratch, not for a backbone")
+    if not isinstance(model.encoder.graph, LabelledGraphEncoder):
         raise UserError("the run has no graph encoder, so it has no attention over edges to draw")
     encoder = model.encoder.graph.graph
     if not 1 <= block <= len(encoder.blocks):

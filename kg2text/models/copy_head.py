@@ -6,7 +6,7 @@ from torch.nn import functional as F
 
 from graphs.ops import scatter
 from kg2text.config import ModelConfig
-from kg2text.data.vocabulary import PAD, START
+from kg2text.data.vocabulary import PAD
 from kg2text.models.inputs import Source
 from kg2text.models.mentions import MentionBias, Mentions
 from kg2text.models.mixture_loss import IMPOSSIBLE, mixture_loss
@@ -14,8 +14,15 @@ from kg2text.search import Step
 
 
 class CopyHead(nn.Module):
-    def __init__(self, in_channels: int, vocab_size: int, config: ModelConfig) -> None:
+    """With `normalize`, the gate and the query take states of any size, as a pretrained decoder's are."""
+
+    def __init__(
+        self, in_channels: int, vocab_size: int, config: ModelConfig, normalize: bool = False
+    ) -> None:
         super().__init__()
+        self.norm = (
+            nn.LayerNorm(in_channels, eps=1e-12, elementwise_affine=False) if normalize else nn.Identity()
+        )
         channels = config.channels
         wide = in_channels != channels
         self.hidden = nn.Sequential(nn.Linear(in_channels, channels), nn.Tanh()) if wide else nn.Identity()
@@ -29,7 +36,7 @@ class CopyHead(nn.Module):
         self, states: Tensor, keys: Tensor, source: Source, mentions: Mentions | None
     ) -> Tensor:
         """[B, T, S]: one softmax over keywords, entities and relations."""
-        scores = (self.query(states) @ keys.mT).float() * keys.size(2) ** -0.5
+        scores = (self.query(self.norm(states)) @ keys.mT).float() * keys.size(2) ** -0.5
         if self.mention_bias is not None:
             scores = scores + self.mention_bias(mentions).squeeze(1)
         return scores.masked_fill(~source.mask.unsqueeze(1), IMPOSSIBLE).log_softmax(dim=2)
@@ -47,7 +54,7 @@ class CopyHead(nn.Module):
         real = (target != PAD).flatten().nonzero().view(-1)
         copy = copy.masked_fill(target.unsqueeze(2) != source.ids.unsqueeze(1), IMPOSSIBLE).logsumexp(dim=2)
         states, copy, target = (x.flatten(0, 1).index_select(0, real) for x in (states, copy, target))
-        gate = self.gate(states).squeeze(1).float()
+        gate = self.gate(self.norm(states)).squeeze(1).float()
         layer = (self._output_weight(embedding), self.output_bias)
         return mixture_loss(
             self.hidden(states), *layer, F.logsigmoid(-gate), F.logsigmoid(gate) + copy, target, smoothing
@@ -57,7 +64,7 @@ class CopyHead(nn.Module):
         self, states: Tensor, copy: Tensor, source_ids: Tensor, extension: int, embedding: Tensor
     ) -> Step:
         """The mixed distribution for one step: `states` is [B, channels]; `copy` and `source_ids` [B, S]."""
-        gate = self.gate(states).float()
+        gate = self.gate(self.norm(states)).float()
         logits = F.linear(self.hidden(states), self._output_weight(embedding), self.output_bias)
         log_probs = logits.float().log_softmax(dim=1).add_(F.logsigmoid(-gate))
         if extension:
@@ -65,7 +72,6 @@ class CopyHead(nn.Module):
         copy_mass = (F.logsigmoid(gate) + copy).exp()
         copied = scatter(copy_mass, source_ids, log_probs.size(1), dim=1).gather(1, source_ids)
         log_probs.scatter_(1, source_ids, torch.logaddexp(log_probs.gather(1, source_ids), copied.log()))
-        log_probs[:, : START + 1].fill_(-torch.inf)  # Padding, the unknown token and the start.
         return Step(log_probs, copy_mass, source_ids)
 
     def _output_weight(self, embedding: Tensor) -> Tensor:

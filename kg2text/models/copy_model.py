@@ -12,13 +12,13 @@ from kg2text.config import Config
 from kg2text.data.example import Example
 from kg2text.data.tokenizer import Tokenizer
 from kg2text.data.vocabulary import END, START
-from kg2text.models.base import LossTerm, TextModel
+from kg2text.models.base import LossTerm, TextModel, likelihood_sums, likelihood_terms
 from kg2text.models.copy_head import CopyHead
 from kg2text.models.embedding import TokenEmbedding
 from kg2text.models.encoders import InputEncoder, LabelledGraphEncoder
 from kg2text.models.featurizer import Featurizer
 from kg2text.models.gru_decoder import GruDecoder
-from kg2text.models.inputs import EncodedExample, InputBatch, Source
+from kg2text.models.inputs import EncodedExample, InputBatch, Source, select_rows
 from kg2text.models.mentions import MentionInput, Mentions, MentionState, track_mentions
 from kg2text.models.transformer_decoder import TransformerDecoder
 from kg2text.plugins import Plugins
@@ -64,7 +64,6 @@ class CopyModel(TextModel):
         self.head = CopyHead(self.decoder.out_channels, vocab_size, model)
 
     def used_edge_inputs(self) -> list[str] | None:
-        """The edge inputs that change the layer's output, or None without a graph encoder."""
         reader = self.encoder.graph
         return reader.graph.used_edge_inputs() if isinstance(reader, LabelledGraphEncoder) else None
 
@@ -78,13 +77,10 @@ class CopyModel(TextModel):
         states, copy, _ = self._decode(F.pad(batch.target[:, :-1], (1, 0), value=START), self.start(batch))
         embedding = self.embedding.tokens.weight
         loss, nll = self.head.loss(states, copy, batch.source, batch.target, embedding, self._smoothing)
-        return {"nll": nll, "smoothed": loss} if self._smoothing else {"nll": loss}
+        return likelihood_sums(loss, nll, self._smoothing)
 
     def loss_terms(self, encoded: Sequence[EncodedExample]) -> dict[str, LossTerm]:
-        tokens = sum(len(example.target) for example in encoded)
-        if self._smoothing:
-            return {"nll": LossTerm(tokens, weight=0.0), "smoothed": LossTerm(tokens)}
-        return {"nll": LossTerm(tokens)}
+        return likelihood_terms(sum(len(example.target) for example in encoded), self._smoothing)
 
     def start(self, batch: InputBatch) -> _State:
         memory = self.encoder(batch, self.embedding)
@@ -97,18 +93,20 @@ class CopyModel(TextModel):
         ids = state.slots.new_full((len(state.source.ids),), START)
         ids = ids if tokens is None else ids.index_copy_(0, state.slots, tokens)
         states, copy, state = self._decode(ids.unsqueeze(1), state)
-        states, copy, ids = _select([states[:, 0], copy[:, 0], state.source.ids], state.slots)
-        return self.head.distribution(states, copy, ids, state.extension, self.embedding.tokens.weight), state
+        states, copy, ids = select_rows([states[:, 0], copy[:, 0], state.source.ids], state.slots)
+        step = self.head.distribution(states, copy, ids, state.extension, self.embedding.tokens.weight)
+        step.log_probs[:, : START + 1].fill_(-torch.inf)  # Padding, the unknown token and the start.
+        return step, state
 
     def reorder(self, state: _State, rows: Tensor) -> _State:
         num_examples = len(state.input.tokens)
         examples, slots, filled = _regroup(state.slots[rows], len(state.source.ids) // num_examples)
         # Most steps only swap hypotheses within each beam.
-        shared = state.input if len(examples) == num_examples else _select(state.input, examples)
+        shared = state.input if len(examples) == num_examples else select_rows(state.input, examples)
         same_layout = shared is state.input and len(filled) == len(state.source.ids)
-        source = state.source if same_layout else _select(state.source, filled)
+        source = state.source if same_layout else select_rows(state.source, filled)
         return _State(
-            slots, state.extension, shared, source, *_select([state.decoder, state.mentions], filled)
+            slots, state.extension, shared, source, *select_rows([state.decoder, state.mentions], filled)
         )
 
     @property
@@ -143,13 +141,3 @@ def _regroup(rows: Tensor, width: int) -> tuple[Tensor, Tensor, Tensor]:
     rank = group.argsort(stable=True).argsort() - (counts.cumsum(0) - counts)[group]
     slots = group * (widest := int(counts.max())) + rank
     return examples, slots, (examples * width).repeat_interleave(widest).index_copy_(0, slots, rows)
-
-
-def _select(value: Any, rows: Tensor) -> Any:
-    """The given rows of every tensor in nested lists and named tuples."""
-    if isinstance(value, int):
-        return value
-    if isinstance(value, Tensor):
-        return value.index_select(0, rows)
-    parts = [_select(part, rows) for part in value]
-    return parts if isinstance(value, list) else type(value)(*parts)

@@ -69,7 +69,8 @@ class Featurizer:
             target = [*vocabulary.encode(self.tokenizer.tokenize(example.text[0], spellings)), END]
         nodes = 0 if graph is None else len(graph.tokens) if self.token_nodes else graph.num_nodes
         size = len(target) + max(len(source), nodes)
-        return EncodedExample(_longs(source), graph, _longs(target), label_ids, vocabulary, size)
+        name_ids = [ids for label, ids in zip(labels, label_ids, strict=True) if label.kind != Kind.RELATION]
+        return EncodedExample(_longs(source), graph, _longs(target), label_ids, name_ids, vocabulary, size)
 
     def collate(self, examples: Sequence[EncodedExample], device: torch.device) -> InputBatch:
         source = pad_sequence([example.source for example in examples], batch_first=True)

@@ -1,14 +1,15 @@
 """Examples and batches as the copy model reads them."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from torch import Tensor
 from torch_geometric.data import Batch, Data
 
-from kg2text.data.pieces import join_pieces
+from kg2text.data.pieces import CASE_MARK, join_pieces
 from kg2text.data.vocabulary import PAD, ExampleVocabulary
 
 
@@ -54,11 +55,17 @@ class EncodedExample:
     graph: Data | None
     target: Tensor
     labels: list[list[int]]
+    names: list[list[int]]
     vocabulary: ExampleVocabulary
     size: int
+    room: int = sys.maxsize
 
     def decode(self, ids: Sequence[int]) -> str:
         return join_pieces(self.vocabulary.decode(ids)).strip()
+
+    def piece(self, token: int) -> str:
+        (piece,) = self.vocabulary.decode([token])
+        return "" if piece == CASE_MARK else piece
 
 
 class InputBatch(NamedTuple):
@@ -66,3 +73,13 @@ class InputBatch(NamedTuple):
     graph: Batch | None
     target: Tensor  # [B, T]
     extension: int  # The most ids that an example has past the vocabulary's end.
+
+
+def select_rows(value: Any, rows: Tensor) -> Any:
+    """The given rows of every tensor in nested lists and named tuples."""
+    if isinstance(value, int):
+        return value
+    if isinstance(value, Tensor):
+        return value.index_select(0, rows)
+    parts = [select_rows(part, rows) for part in value]
+    return parts if isinstance(value, list) else type(value)(*parts)

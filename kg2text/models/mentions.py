@@ -39,11 +39,14 @@ class Mentions(NamedTuple):
     pending: Tensor  # Weights on the tokens of keywords and entities that are still to be mentioned.
 
 
-def track_mentions(ids: Tensor, source: Source, state: MentionState) -> tuple[Mentions, MentionState]:
+def track_mentions(
+    ids: Tensor, source: Source, state: MentionState, case_id: int | None = CASE
+) -> tuple[Mentions, MentionState]:
     """Reads `ids` [B, T], and says where things stand after each."""
     equal = (ids.unsqueeze(2) == source.ids.unsqueeze(1)) & source.mask.unsqueeze(1)
     inside = source.position > 0
-    skipped = (ids == CASE).unsqueeze(2)  # A case mark does not interrupt a name.
+    # A case mark does not interrupt a name.
+    skipped = (ids == (-1 if case_id is None else case_id)).unsqueeze(2)
     runs = [state.run]
     for matches, skip in zip(equal.unbind(1), skipped.unbind(1), strict=True):
         runs.append(torch.where(skip, runs[-1], matches * (1 + runs[-1].roll(1, dims=1) * inside)))

@@ -60,7 +60,11 @@ class _MixtureLoss(torch.autograd.Function):
         known = target < size
         target = (target * known).unsqueeze(1)
         nll, spread, blame = (torch.zeros_like(generating) for _ in range(3))
-        grads = [torch.zeros_like(x) for x in (hidden, weight, bias)] if learns else []
+        # A frozen output layer saves a third of the work.
+        frozen = not ctx.needs_input_grad[1]
+        grads = (
+            [torch.zeros_like(x) for x in (hidden, weight[:0] if frozen else weight, bias)] if learns else []
+        )
         hidden, weight, bias = hidden.to(dtype), weight.to(dtype), bias.to(dtype)
         buffer = hidden.new_empty(min(step, len(hidden)), size)
 
@@ -83,6 +87,8 @@ class _MixtureLoss(torch.autograd.Function):
                 grads[2] += grad.sum(dim=0)
                 grad = grad.to(dtype)
                 grads[0][rows] = grad @ weight
+                if frozen:
+                    continue
                 if grads[1].dtype == dtype:
                     grads[1].addmm_(grad.t(), x)
                 else:
@@ -95,4 +101,5 @@ class _MixtureLoss(torch.autograd.Function):
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, grad: Tensor, _: Tensor) -> tuple[Tensor | None, ...]:
-        return *(saved * grad for saved in ctx.saved_tensors), None, None, None, None
+        wanted = zip(ctx.saved_tensors, ctx.needs_input_grad, strict=False)
+        return *(saved * grad if needed else None for saved, needed in wanted), None, None, None, None

@@ -15,10 +15,10 @@ def beam_search(frontier: Frontier, beam_size: int) -> list[list[Hypothesis]]:
     while len(examples := frontier.examples):
         log_probs = frontier.log_probs()
         device = log_probs.device
-        # At the length limit a hypothesis has two fates, whole or cut, and its likeliest token decides.
-        at_limit = frontier.length == frontier.max_length
-        width = 1 if at_limit else min(beam_size, log_probs.size(1))
+        width = min(beam_size, log_probs.size(1))
         gains, tokens = log_probs.topk(width)
+        # At the length limit a hypothesis has two fates, whole or cut, and its likeliest token decides.
+        gains[:, 1:].masked_fill_(frontier.at_limit.unsqueeze(1), -torch.inf)
         totals = gains + frontier.totals.unsqueeze(1)
 
         # An example's rows are adjacent. Line up all their candidates in one row.

@@ -62,7 +62,7 @@ class Frontier:
 
     Args:
         constraints: A list of rules for each example of the batch.
-        max_length: The most tokens in a text. One that has not ended there is marked as truncated.
+        max_lengths: The most tokens in each example's text. One that has not ended there is truncated.
 
     Attributes:
         examples: [live hypotheses], the example of each; those of one example are adjacent.
@@ -74,14 +74,15 @@ class Frontier:
         model: Steppable,
         batch: Any,
         constraints: Sequence[Sequence[Constraint]],
-        max_length: int,
+        max_lengths: Sequence[int],
         length_penalty: float,
     ) -> None:
         self.model, self.constraints = model, constraints
-        self.max_length, self.length_penalty = max_length, length_penalty
+        self.length_penalty = length_penalty
         self.finished: list[list[Hypothesis]] = [[] for _ in constraints]
         self._step, self._state = model.step(model.start(batch), None)
         self.examples = torch.arange(len(constraints), device=self._step.log_probs.device)
+        self._limits = self.examples.new_tensor(max_lengths)
         self.totals = self._step.log_probs.new_zeros(len(constraints))
         self._written = self.examples.new_empty(len(constraints), 2, 0)  # Tokens, and their sources.
         # Without rules, no step does any work per hypothesis in Python.
@@ -92,6 +93,11 @@ class Frontier:
     def length(self) -> int:
         """The number of tokens in each live hypothesis."""
         return self._written.size(2)
+
+    @property
+    def at_limit(self) -> Tensor:
+        """[live hypotheses], whether each must stop now."""
+        return self._limits[self.examples] == self.length
 
     def log_probs(self) -> Tensor:
         """[live hypotheses, V + extension], with minus infinity where a rule bans the token."""
@@ -106,7 +112,7 @@ class Frontier:
     def extend(self, rows: Tensor, tokens: Tensor) -> None:
         """Replaces the live hypotheses by those of `rows`, each with its new token."""
         gains, ended = self._step.log_probs[rows, tokens], tokens == self.model.end_id
-        stopping = ended | (self.length == self.max_length)
+        stopping = ended | self.at_limit[rows]
         if stopping.any():
             self._finish(rows[stopping], ended[stopping], gains[stopping])
             rows, tokens, gains = rows[~stopping], tokens[~stopping], gains[~stopping]

@@ -1,19 +1,22 @@
 """The stream of batches: a pure function of seed, epoch and example, so resuming needs no saved state."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from random import Random
 
 from kg2text.config import TrainingConfig
 from kg2text.data.batching import bucket
+from kg2text.data.distractors import Distractors
 from kg2text.data.example import Example
 from kg2text.data.substitution import Substitution
-from kg2text.models import Encoded, TextModel
+from kg2text.models import Encoded, TextModel, TooLongError
 
 # Examples are encoded and sorted by size this many at a time.
 POOL_SIZE = 2048
 # Encoded examples are kept for later epochs up to this many tokens and nodes, which is under 1 GB.
 # An example costs as much again as `OVERHEAD` of them.
 KEPT_SIZE, OVERHEAD = 20_000_000, 256
+FEW_KEYWORDS = 3
 
 
 class TrainingBatches:
@@ -25,6 +28,7 @@ class TrainingBatches:
         self.substitute = (
             Substitution(examples, config.relation_substitution) if config.substitution else None
         )
+        self.distractors = Distractors(examples) if model.num_distractors else None
         self._unchanged: dict[int, Encoded] = {}
         self._room = KEPT_SIZE
 
@@ -46,12 +50,23 @@ class TrainingBatches:
                 position += len(rows)
 
     def _encode(self, pair: int, epoch: int) -> Encoded:
-        example, random = _with_text(*self.pairs[pair]), Random(f"augment {self.config.seed} {epoch} {pair}")
-        forget = random if random.random() < self.config.unknown_words else None
-        if self.substitute is not None and random.random() < self.config.substitution:
-            return self.model.encode(self.substitute(example, random), forget)
-        if forget:
-            return self.model.encode(example, forget)
+        random = Random(f"augment {self.config.seed} {epoch} {pair}")
+        item = self._augmented(pair, random)
+        if self.distractors is None:
+            return item
+        return self.model.with_distractors(item, self.distractors.draw(*self.pairs[pair], random), random)
+
+    def _augmented(self, pair: int, random: Random) -> Encoded:
+        config = self.config
+        example = variant = _with_text(*self.pairs[pair])
+        forget = random if random.random() < config.unknown_words else None
+        if config.few_keywords and random.random() < config.few_keywords:
+            variant = _with_few_keywords(variant, random)
+        if self.substitute is not None and random.random() < config.substitution:
+            variant = self.substitute(variant, random)
+        if forget or variant is not example:
+            with suppress(TooLongError):  # Other names can take more tokens.
+                return self.model.encode(variant, forget)
         if pair in self._unchanged:
             return self._unchanged[pair]
         encoded = self.model.encode(example)
@@ -64,13 +79,31 @@ class TrainingBatches:
 def validation_batches(
     examples: Sequence[Example], model: TextModel, config: TrainingConfig
 ) -> list[list[Encoded]]:
-    encoded = [model.encode(_with_text(*pair)) for pair in _pairs(examples)]
+    pairs, random = _pairs(examples), Random(0)  # The same for every seed, so that runs compare.
+    if config.valid_texts is not None and config.valid_texts < len(pairs):
+        pairs = random.sample(pairs, config.valid_texts)
+    encoded = [model.encode(_with_text(*pair)) for pair in pairs]
+    if model.num_distractors:
+        others = Distractors(examples)
+        encoded = [
+            model.with_distractors(item, others.draw(*pair, random), random)
+            for item, pair in zip(encoded, pairs, strict=True)
+        ]
     batches = bucket([item.size for item in encoded], config.batch_size, config.batch_tokens)
     return [[encoded[row] for row in rows] for rows in batches]
 
 
 def _pairs(examples: Sequence[Example]) -> list[tuple[Example, str]]:
     return [(example, text) for example in examples for text in example.text]
+
+
+def _with_few_keywords(example: Example, random: Random) -> Example:
+    """Keeps a few of the keywords that the text mentions, as when a user asks about one drug."""
+    text = example.text[0].casefold()
+    if not (mentioned := [keyword for keyword in example.keywords if keyword.casefold() in text]):
+        return example
+    kept = random.sample(mentioned, random.randint(1, min(FEW_KEYWORDS, len(mentioned))))
+    return example.model_copy(update={"keywords": tuple(kept)})
 
 
 def _with_text(example: Example, text: str) -> Example:

@@ -2,17 +2,20 @@
 
 import hashlib
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
 from kg2text.config import Config, updated
+from kg2text.data.cleaning import clean_text
 from kg2text.data.example import Example
 from kg2text.data.fingerprint import fingerprint
 from kg2text.data.limits import check_limits
 from kg2text.data.readers import Source, read_examples
 from kg2text.data.tokenizer import TOKENIZERS, Tokenizer
 from kg2text.errors import UserError
+from kg2text.models import Backbone, TextModel, TooLongError
 
 logger = logging.getLogger(__name__)
 
@@ -26,9 +29,15 @@ class Corpus(NamedTuple):
 
     @classmethod
     def read(cls, data: Source, valid: Source | None, config: Config) -> "Corpus":
-        examples = with_texts(data, "training")
+        def prepared(source: Source, purpose: str) -> list[Example]:
+            examples = with_texts(source, purpose)
+            if not config.training.clean_text:
+                return examples
+            return _keeping(examples, lambda _, text: clean_text(text), purpose, "are empty once cleaned")
+
+        examples = prepared(data, "training")
         if valid is not None:
-            return cls(examples, with_texts(valid, "validation"))
+            return cls(examples, prepared(valid, "validation"))
         # Examples with the same input stay together, or validation would reward remembering.
         keys = [_input_of(example) for example in examples]
         inputs = list(dict.fromkeys(keys))
@@ -43,7 +52,9 @@ class Corpus(NamedTuple):
         logger.info("holding out %d of %d examples for validation", len(split.valid), len(examples))
         return split
 
-    def tokenizer(self, config: Config) -> Tokenizer:
+    def tokenizer(self, config: Config) -> Tokenizer | Backbone:
+        if config.backbone.name is not None:
+            return Backbone.open(config, [*self.train, *self.valid])
         return TOKENIZERS[config.tokenizer.kind].train(self._strings(), config.tokenizer.vocab_size)
 
     def _strings(self) -> Iterator[str]:
@@ -55,13 +66,32 @@ class Corpus(NamedTuple):
         """What tells a resumed run that its data is the same."""
         return {"train": fingerprint(self.train), "valid": fingerprint(self.valid)}
 
-    def fit(self, config: Config, tokenizer: Tokenizer) -> Config:
+    def within(self, model: TextModel, limit: int) -> "Corpus":
+        """Without the texts that do not fit a backbone's positions."""
+
+        def if_it_fits(example: Example, text: str) -> str:
+            try:
+                model.encode(example.model_copy(update={"text": (text,)}))
+            except TooLongError:
+                return ""
+            return text
+
+        cause = f"are over the backbone's limit of {limit:,} tokens with their input"
+        return Corpus(
+            _keeping(self.train, if_it_fits, "training", cause),
+            _keeping(self.valid, if_it_fits, "validation", cause),
+        )
+
+    def fit(self, config: Config, tokenizer: Tokenizer | Backbone) -> Config:
         """Sets the length limit, and drops an encoder that would stay untrained and only add noise."""
         settings: dict[str, Any] = {}
         if config.search.max_length is None:
             longest = max(len(tokenizer.tokenize(text)) for example in self.train for text in example.text)
             settings["search.max_length"] = longest + longest // 4 + 32
-        if config.model.encoder != "none" and config.model.topic_encoder:
+        if (name := config.backbone.name) is not None:
+            if Path(name).is_absolute():  # A run holds no absolute path, and never reads this one again.
+                settings["backbone.name"] = Path(name).name
+        elif config.model.encoder != "none" and config.model.topic_encoder:
             if not any(example.keywords for example in self.train):
                 settings["model.topic_encoder"] = False
             elif not any(example.names for example in self.train):
@@ -79,6 +109,23 @@ def with_texts(source: Source, purpose: str) -> list[Example]:
         )
     check_limits(examples)
     return examples
+
+
+def _keeping(
+    examples: list[Example], rewrite: Callable[[Example, str], str], purpose: str, cause: str
+) -> list[Example]:
+    """Rewrites every text, and skips and counts those that are then empty."""
+    kept, skipped = [], 0
+    for example in examples:
+        texts = tuple(filter(None, (rewrite(example, text) for text in example.text)))
+        skipped += len(example.text) - len(texts)
+        if texts:
+            kept.append(example if texts == example.text else example.model_copy(update={"text": texts}))
+    if not kept:
+        raise UserError(f"all {purpose} texts {cause}")
+    if skipped:
+        logger.warning("skipped %d %s texts that %s", skipped, purpose, cause)
+    return kept
 
 
 def _input_of(example: Example) -> bytes:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from kg2text.config import TrainingConfig
-from kg2text.run_folder import load_state
+from kg2text.run_folder import distinct_state, load_state
 from kg2text.training.muon import BETAS, Muon
 
 # Narrower matrices, such as the copy gate's, gain nothing from being made orthogonal.
@@ -40,7 +40,7 @@ def build_optimizer(model: nn.Module, config: TrainingConfig) -> torch.optim.Opt
 
 
 def pack_state(model: nn.Module, optimizer: torch.optim.Optimizer) -> dict[str, Tensor]:
-    tensors = {f"model/{name}": tensor for name, tensor in model.state_dict().items()}
+    tensors = {f"model/{name}": tensor for name, tensor in distinct_state(model).items()}
     for parameter, state in optimizer.state_dict()["state"].items():
         tensors |= {f"{parameter}/{name}": tensor for name, tensor in state.items()}
     return {name: tensor.cpu() for name, tensor in tensors.items()}

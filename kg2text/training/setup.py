@@ -14,11 +14,10 @@ from graphs.nn import Layer
 from graphs.ops import attention_backend, scatter_backend
 from kg2text.config import BUDGET, Config, changes_between, flatten
 from kg2text.data.readers import Source
-from kg2text.data.tokenizer import Tokenizer
 from kg2text.devices import choose_device, deterministic, explaining_memory
 from kg2text.errors import UserError, import_extra
 from kg2text.generator import Generator
-from kg2text.models import CopyModel
+from kg2text.models import TextModel
 from kg2text.plugins import Plugins, Transform, name_of
 from kg2text.processes import launched
 from kg2text.recipes import apply_settings, load_recipe
@@ -87,17 +86,13 @@ def train(
     corpus = Corpus.read(data, valid, config)
     fingerprints = corpus.fingerprints()
     processes.require_same((fingerprints, config), "data or settings")
-    tokenizer = Tokenizer.from_dict(
-        processes.from_main(
-            lambda: (folder.read_tokenizer() if stored else corpus.tokenizer(config)).to_dict()
-        )
-    )
+    tokenizer = processes.from_main(lambda: folder.read_tokenizer() if stored else corpus.tokenizer(config))
     config = corpus.fit(config, tokenizer)
     if stored is not None:
         processes.from_main(lambda: _check_same_run(folder, stored, config, fingerprints))
     torch.manual_seed(config.training.seed)
-    model = build_and_try(config, tokenizer, plugins, corpus.train)
-    facts = {"data": fingerprints} | _describe(model, config, corpus, device, processes.size)
+    model, readable = build_and_try(config, tokenizer, plugins, corpus)
+    facts = {"data": fingerprints} | _describe(model, config, readable, device, processes.size)
 
     with ExitStack() as held:
 
@@ -108,7 +103,7 @@ def train(
 
         processes.from_main(claim)
         with explaining_memory("lower model.channels, the number of layers or tokenizer.vocab_size"):
-            trainer = Trainer(model.to(device), corpus, config.training, folder, processes, started)
+            trainer = Trainer(model.to(device), readable, config.training, folder, processes, started)
         trainer.run()
         load_state(model, processes.from_main(folder.read_weights))
     return Generator(model, config)
@@ -139,7 +134,7 @@ def _resolve(
 
 
 def _describe(
-    model: CopyModel, config: Config, corpus: Corpus, device: torch.device, num_processes: int
+    model: TextModel, config: Config, corpus: Corpus, device: torch.device, num_processes: int
 ) -> dict[str, Any]:
     parameters = sum(parameter.numel() for parameter in model.parameters())
     where = device if num_processes == 1 else f"{device.type} in {num_processes} processes"

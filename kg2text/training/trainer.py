@@ -96,7 +96,7 @@ class Trainer:
             task = bar.add_task("training", total=1.0)
             # Even a budget that set-up has used gets one step, so that the run can be loaded.
             while (spent < 1 or progress.step == 0) and not self._out_of_patience():
-                loss = self._train_step(next(batches), learning_rate(config, spent))
+                loss = self._train_step(next(batches), learning_rate(config, spent, progress.step))
                 spent = self._spent()
                 bar.update(task, completed=spent, description=f"step {progress.step}, loss {loss:.3f}")
                 if int(spent * config.validations) > validations:

@@ -1,7 +1,7 @@
 """Trying a model out, so that a layer or transform that does not fit fails before there is a run."""
 
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,24 +9,26 @@ import torch
 
 from graphs.nn import LayerError
 from kg2text.config import Config
-from kg2text.data.example import Example
 from kg2text.data.tokenizer import Tokenizer
 from kg2text.errors import UserError
-from kg2text.models import CopyModel
+from kg2text.models import Backbone, TextModel, build_model
 from kg2text.plugins import Plugins
+from kg2text.training.corpus import Corpus
 
 
 def build_and_try(
-    config: Config, tokenizer: Tokenizer, plugins: Plugins, examples: Sequence[Example]
-) -> CopyModel:
-    """The model, after a batch has gone through it. That also gives lazy parameters their shapes."""
+    config: Config, tokenizer: Tokenizer | Backbone, plugins: Plugins, corpus: Corpus
+) -> tuple[TextModel, Corpus]:
+    """The model, and what it can read of the corpus. The trial also gives lazy parameters their shapes."""
     with _blaming_plugins(config):
-        model = CopyModel(config, tokenizer, plugins)
-        sums = model(model.collate([model.encode(example) for example in examples[:4]]))
+        model = build_model(config, tokenizer, plugins)
+        if isinstance(tokenizer, Backbone):
+            corpus = corpus.within(model, tokenizer.limit)
+        sums = model(model.collate([model.encode(example) for example in corpus.train[:4]]))
         torch.stack(list(sums.values())).sum().backward()
         model.zero_grad()
         model.used_edge_inputs()
-    return model
+    return model, corpus
 
 
 @contextmanager

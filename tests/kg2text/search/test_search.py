@@ -44,7 +44,7 @@ class Fixed(Toy):
 
 
 def frontier(model, batch, max_length=4, length_penalty=1.0, rules=()):
-    return Frontier(model, batch, [rules] * len(batch), max_length, length_penalty)
+    return Frontier(model, batch, [rules] * len(batch), [max_length] * len(batch), length_penalty)
 
 
 def exhaustive(model, example, max_length, length_penalty):

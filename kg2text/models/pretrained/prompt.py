@@ -1,0 +1,91 @@
+"""An example as a backbone reads it: `keyword, keyword; subject | relation | object; lone entity`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from kg2text.data.example import Example
+from kg2text.models.base import TooLongError
+from kg2text.models.inputs import Kind
+from kg2text.models.pretrained.spelling import Speller, StandIns
+
+
+class Stretch(NamedTuple):
+    """Where a label stands in the prompt. `key` is a keyword, an entity's key or a distinct triple."""
+
+    kind: Kind
+    key: Any
+    start: int
+    stop: int
+
+
+@dataclass(frozen=True)
+class Prompted:
+    """What every backbone's encoded example holds.
+
+    Attributes:
+        target: The text's ids with the end token; empty without a text.
+        room: The most tokens that the backbone can write after this prompt.
+    """
+
+    speller: Speller
+    stand_ins: StandIns
+    prompt: list[int]
+    stretches: list[Stretch]
+    target: list[int]
+    room: int
+
+    @property
+    def labels(self) -> list[list[int]]:
+        return [self.prompt[stretch.start : stretch.stop] for stretch in self.stretches]
+
+    @property
+    def names(self) -> list[list[int]]:
+        return [self.prompt[s.start : s.stop] for s in self.stretches if s.kind != Kind.RELATION]
+
+    def decode(self, ids: Sequence[int]) -> str:
+        return self.stand_ins.restore(self.speller.decode(ids))
+
+    def piece(self, token: int) -> str:
+        return self.speller.piece(token)
+
+    def spell(self, text: str) -> list[int]:
+        return self.speller.encode(self.stand_ins.hide(text))
+
+
+def labels_of(example: Example) -> list[str]:
+    return [*example.keywords, *example.names, *(relation for _, relation, _ in example.triples)]
+
+
+def build_prompt(
+    example: Example, speller: Speller, stand_ins: StandIns, before: Sequence[int], after: Sequence[int]
+) -> tuple[list[int], list[Stretch]]:
+    triples = dict.fromkeys(example.triples)
+    linked = {key for subject, _, object_ in triples for key in (subject, object_)}
+    parts: list[tuple[str, Kind, Any, str]] = [(",", Kind.KEYWORD, k, k) for k in example.keywords]
+    for triple in triples:
+        subject, relation, object_ = triple
+        parts += [
+            (";", Kind.ENTITY, subject, example.label(subject)),
+            ("|", Kind.RELATION, triple, relation),
+            ("|", Kind.ENTITY, object_, example.label(object_)),
+        ]
+    lone = (key for key in dict.fromkeys(example.entities) if key not in linked)
+    parts += [(";", Kind.ENTITY, key, example.label(key)) for key in lone]
+
+    ids, stretches = list(before), []
+    for separator, kind, key, label in parts:
+        if stretches:
+            # As it is after a word, which T5 spells with one token and not two.
+            ids += speller.encode("a |" if separator == "|" else "a" + separator)[len(speller.encode("a")) :]
+        tokens = speller.encode(stand_ins.hide(label))
+        stretches.append(Stretch(kind, key, len(ids), len(ids) + len(tokens)))
+        ids += tokens
+    return [*ids, *after], stretches
+
+
+def require_fit(example: Example, what: str, length: int, limit: int) -> None:
+    if length > limit:
+        raise TooLongError(
+            f"example {example.id} has {length:,} tokens in its {what}, and the backbone's limit is {limit:,}"
+        )

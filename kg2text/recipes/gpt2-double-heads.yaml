@@ -1,0 +1,28 @@
+# "Implementation of GPT models for Text Generation in Healthcare Domain", section 3.3.
+backbone:
+  name: distilbert/distilgpt2
+  choices: 4
+  # The paper does not state its coefficients, batch or clipping norm.
+  lm_weight: 2.0
+  choice_weight: 1.0
+model:
+  encoder: sequence
+  label_smoothing: 0.0
+training:
+  epochs: 20
+  batch_size: 2
+  batch_tokens: null
+  micro_batches: 2
+  optimizer: adamw
+  learning_rate: 5.0e-5
+  weight_decay: 0.0
+  warmup_steps: 50
+  clean_text: true
+  few_keywords: 0.3
+  substitution: 0.0
+  unknown_words: 0.0
+  valid_texts: 24
+  validations: 3
+  checkpoint_seconds: 300
+search:
+  no_repeat_ngram: 5
