@@ -15,6 +15,10 @@ def replacing(path: Path) -> Iterator[Path]:
         with scratch.open("rb+") as file:
             os.fsync(file.fileno())
         scratch.replace(path)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(scratch)):  # A full disk names no file.
+            error.filename = str(path)
+        raise
     finally:
         scratch.unlink(missing_ok=True)
 

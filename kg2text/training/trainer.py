@@ -2,6 +2,7 @@
 
 import logging
 import math
+import signal
 import time
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -22,6 +23,7 @@ from kg2text.training.corpus import Corpus
 from kg2text.training.log import MeanLoss, TrainingLog
 from kg2text.training.optimizer import pack_state, unpack_state
 from kg2text.training.schedule import Progress, learning_rate
+from kg2text.training.signals import StopRequest, deferred_signals
 from kg2text.training.step import Stepper
 
 logger = logging.getLogger(__name__)
@@ -73,19 +75,21 @@ class Trainer:
         self._recent = MeanLoss()
 
     def run(self) -> None:
-        try:
-            with deterministic(self.config.deterministic), explaining_memory(MEMORY_ADVICE):
-                self._loop()
-        except FloatingPointError:
-            raise UserError(
-                f"training diverged at step {self.progress.step + 1}, and the saved weights are untouched: "
-                "start again with a lower training.learning_rate"
-            ) from None
-        finally:
-            if self.log is not None:
-                self.log.close()
+        """Ctrl-C or SIGTERM first saves the run, and then takes its usual course."""
+        with deferred_signals() as stop:
+            try:
+                with deterministic(self.config.deterministic), explaining_memory(MEMORY_ADVICE):
+                    self._loop(stop)
+            except FloatingPointError:
+                raise UserError(
+                    f"training diverged at step {self.progress.step + 1}, and the saved weights are "
+                    "untouched: start again with a lower training.learning_rate"
+                ) from None
+            finally:
+                if self.log is not None:
+                    self.log.close()
 
-    def _loop(self) -> None:
+    def _loop(self, stop: StopRequest) -> None:
         progress, config = self.progress, self.config
         if progress.step == 0:
             progress.setup_seconds = time.monotonic() - self._clock_zero
@@ -104,10 +108,21 @@ class Trainer:
                     self._validate(spent)
                 elif progress.seconds - self._saved_at >= config.checkpoint_seconds:
                     self._save()
+                if self._agreed(stop):
+                    self._save()
+                    logger.warning("stopped and saved at step %d: --resume continues the run", progress.step)
+                    return
         if progress.validated_step < progress.step:
             self._validate(spent)
         if spent < 1:
             logger.info("stopped early: %d validations without a better loss", config.patience)
+
+    def _agreed(self, stop: StopRequest) -> bool:
+        """Processes get a signal at different moments, and all must stop at the same step."""
+        self.processes.add_up(asking := torch.tensor(float(stop.number > 0), device=self.stepper.device))
+        if stopping := bool(asking):
+            stop.number = stop.number or signal.SIGTERM
+        return stopping
 
     def _stream(self) -> Iterator[list[Encoded]]:
         for epoch in count(self.progress.epoch):
@@ -141,6 +156,7 @@ class Trainer:
             mean.add(self.stepper.evaluate(batch))
         if not math.isfinite(loss := mean.means()["loss"]):
             raise FloatingPointError
+        self._require_finite()
         progress.validated_step = progress.step
         progress.validations_since_best += 1
         if best := progress.best_loss is None or loss < progress.best_loss:
@@ -161,11 +177,17 @@ class Trainer:
             self.log.write(event, progress.step, epoch=epoch, seconds=seconds, **mean.means(), **values)
 
     def _save(self) -> None:
+        self._require_finite()
         self._saved_at = self.progress.seconds = time.monotonic() - self._clock_zero
         if self.log is not None:
             self.progress.log_bytes = self.log.size()
             self.progress.loss_scale = self.stepper.scaler.state_dict()
             self.folder.write_checkpoint(self._pack(), asdict(self.progress))
+
+    def _require_finite(self) -> None:
+        """An update can overflow although its loss and gradient did not."""
+        if not all(parameter.isfinite().all() for parameter in self.stepper.parameters):
+            raise FloatingPointError
 
     def _pack(self) -> dict[str, torch.Tensor]:
         return pack_state(self.model, self.stepper.optimizer)
