@@ -22,6 +22,7 @@ does not depend on `known`.
 
 from kg2text.faithfulness.findings import Findings
 from kg2text.faithfulness.known import KnownNames
-from kg2text.faithfulness.support import BLANK, Missing, Support
+from kg2text.faithfulness.support import Missing, Support
+from kg2text.faithfulness.text import BLANK
 
 __all__ = ["BLANK", "Findings", "KnownNames", "Missing", "Support"]

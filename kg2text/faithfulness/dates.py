@@ -28,10 +28,11 @@ _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
 )
-_DAY = rf"(?:\d\d?(?!\d)(?:\ ?(?:st|nd|rd|th)\b)?|(?:(?:twenty|thirty)[ -])?(?:{ORDINALS})\b)"
-_YEAR = r"(?:[ ,./-]{0,4}(?:(?:of|in)\ )?[12]\d{3}(?!\d|[.,]\d))"
+_UNSIGNED = r"(?<!\ -)"
+_DAY = rf"(?:{_UNSIGNED}\d\d?(?!\d)(?:\ ?(?:st|nd|rd|th)\b)?|(?:(?:twenty|thirty)[ -])?(?:{ORDINALS})\b)"
+_YEAR = rf"(?:[ ,./-]{{0,4}}(?:(?:of|in)\ )?{_UNSIGNED}[12]\d{{3}}(?!\d|[.,]\d))"
 _JOINT = r"\ ?[-/.]\ ?"
-_HINT = re.compile(rf"(?<![a-z]){_MONTH}|\d ?[-/.] ?\d\d? ?[-/.] ?\d|\d{{4}}-[01]\d|月".replace(r"\ ", " "))
+_HINT = re.compile(rf"(?<![a-z]){_MONTH}|\d ?[-/.] ?\d\d? ?[-/.] ?\d|\d{{4}}-[01]\d|月")
 _DATE = re.compile(
     rf"""(?<![a-z\d])(?<!\d[-/.])(?:
       (?P<numeric> [12]\d{{3}}{_JOINT}\d\d?{_JOINT}\d\d? | \d\d?{_JOINT}\d\d?{_JOINT}[12]\d{{3}}

@@ -67,9 +67,13 @@ class GivenNumbers:
             label, theirs = given.source.label, given.number
             left, right = label.neighbours(theirs.start, theirs.end)
             if number.role is Role.CODE:
-                glued_left = text.folded[: number.start].rstrip("-")[-1:].isalpha()
+                glued_left = re.search(r"[a-zα-ω]-?\Z", text.folded[max(number.start - 2, 0) : number.start])
                 if given.beside and (before == left if glued_left else after == right):
                     return True
+            elif (
+                given.beside and not number.ordinal and before == left and left and left not in FUNCTION_WORDS
+            ):
+                return True
             elif after and after not in FUNCTION_WORDS:
                 counted = given.source.is_value and not (number.ordinal or theirs.dates)
                 if after == right or (counted and any(after in r.keys for r in given.source.relations)):
@@ -80,17 +84,17 @@ class GivenNumbers:
         theirs, ours = given.number, number
         if theirs.value is None or ours.value is None:
             return _same_spelling(given, ours, text)
-        if given.unit and ours.unit:
-            return (
-                theirs.value * given.unit.measure.size == ours.value * ours.unit.measure.size
-                and self._same_kind(given.unit, ours.unit)
-                and _same_bound(theirs.bound, ours.bound)
-            )
-        if given.unit == PERCENT and ours.fraction:
-            return theirs.value == 100 * ours.value and _same_bound(theirs.bound, ours.bound)
         # A tokenizer parts a minus sign from its number, and then it looks like a dash.
-        parted = theirs.value == -ours.value < 0 and text.folded[: ours.start].endswith("- ")
-        if not (theirs.value == ours.value or parted) or not _same_bound(theirs.bound, ours.bound):
+        parted = theirs.value < 0 < ours.value and text.folded.endswith("- ", 0, ours.start)
+        value = -ours.value if parted else ours.value
+        if not _same_bound(theirs.bound, ours.bound):
+            return False
+        if given.unit and ours.unit:
+            same = theirs.value * given.unit.measure.size == value * ours.unit.measure.size
+            return same and self._same_kind(given.unit, ours.unit)
+        if given.unit == PERCENT and ours.fraction:
+            return theirs.value == 100 * value
+        if theirs.value != value:
             return False
         if given.beside is not None and given.beside.isdisjoint(text.neighbours(ours.start, ours.end)):
             return False

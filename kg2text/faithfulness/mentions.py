@@ -63,7 +63,8 @@ class Name:
             for initials in (self.initials, f"{self.initials}a" if self.initials == "us" else ""):
                 for first, last in text.find(initials):
                     written = text.raw[slice(*text.characters(first, last))]
-                    if written[:2].isupper() or "." in written:
+                    is_word = written in FUNCTION_WORDS or (written == "us" and "the us" not in text.raw)
+                    if written[:2].isupper() or "." in written or (text.raw.islower() and not is_word):
                         return [(first, last)]
         return []
 

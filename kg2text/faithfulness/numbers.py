@@ -94,11 +94,12 @@ _CODE_AFTER = re.compile(
     | (?:,\d+)*'?-(?:[α-ω一-鿿]|[a-z]{9}|alpha|beta|hydr|oxo|keto|amino|meth|(?:ht|fu|asa|mp)\b)""",
     re.VERBOSE,
 )
-_AS_VALUE = re.compile(r"(?:\b(?:is|was|of) |[=:为是达有] ?)\Z")
-_CLAUSE_END = re.compile(r" ?(?:[.,;。、]|\Z)")
+_AS_VALUE = re.compile(r"(?:\b(?:is|was|of|in|at) |[=:为是达有] ?)\Z")
+_CLAUSE_END = re.compile(r" ?(?:[.,;。、]|\Z)| (?:and|above|below)\b")
 _SHARE_AFTER = re.compile(r" (?:of|the)\b|数")
 # Characters that make an ordinal or a score of the numeral before them.
 _RANKS = ("型", "期", "级", "线", "代", "联", "价", "分", "成", "折")
+_CHINESE_RANGE = re.compile(r"[二两三四五六七八九十]| ?[至到~或-] ?[\d二两三四五六七八九十]")
 _NOT_COUNTING = re.compile(
     r"十二指|十分(?!钟)|[一二三四五六八九十]+[碳烷酸]|一(?:次性|度|分为|成不|年四季)|四分位"
     r"|一[日天周](?=[\d一二两三四五六七八九十])"  # 一日三次 is three times per day.
@@ -185,16 +186,14 @@ def _role_of_chinese(number: Number, text: Text, previous: Number | None) -> Rol
     folded, start, end = text.folded, number.start, number.end
     if _NOT_COUNTING.match(folded, start):
         return None
-    ranks = number.ordinal or folded.startswith(_RANKS, end)
+    ranks = number.ordinal or folded[end : end + 2].lstrip().startswith(_RANKS)
+    opens_range = _CHINESE_RANGE.match(folded, end)
     if number.value == 1 and end - start == 1:
         if folded[start - 1 : start] in set("这那每任同唯统单之进某另哪"):
             return None
         if number.unit and number.unit not in (COUNT, TIMES):
             return Role.CLAIM
-        return (
-            Role.IDIOM if number.unit or ranks or folded.startswith(("两", "二", "至", "到"), end) else None
-        )
-    opens_range = re.match("[至到~或-]?[二两三四五六七八九十]", folded[end : end + 2])
+        return Role.IDIOM if number.unit or ranks or opens_range else None
     signed = folded[:start].endswith(("负", "零下"))
     if number.unit or ranks or end - start > 1 or opens_range or signed or _stands_as_value(number, folded):
         return Role.CLAIM

@@ -32,7 +32,7 @@ _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xi
 
 # Quick to rule out, which the whole pattern is not.
 _HINT = re.compile(
-    rf"""[\d{CHINESE}半ⅰ-ⅻ¼-¾⅓⅔] | \.\d | (?<![a-z]) (?: zer | on[ec] | t[wy.] | th[rio] | ten | tid
+    rf"""[\d{CHINESE}半ⅰ-ⅻ¼-¾⅓⅔] | \.\d | (?<![a-zß-ԯ]) (?: zer | on[ec] | t[wy.] | th[rio] | ten | tid
     | fo[ur][rt] | fi[vfr] | six | se[vc] | eig | ele | nin | hal | hun | mil | a\ [dhtmbqfs] | q | b\.?i
     | i[iv 型期级度] | stage | phase | grade | class | factor )""",
     re.VERBOSE,

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kg2text.faithfulness.text import Span, Text, key_set
+from kg2text.faithfulness.text import BLANK, Span, Text, key_set
 
 # So many words in a row, said again, are no accident. A Chinese character is half a word.
 LONG = 6
 _JOINTS = key_set("and or; 、 。 和 及 或")
-_SENTENCE_END = re.compile(r"[.!?。]\s|[!?。]")
+_SENTENCE_END = re.compile(r"[.]\s|[!。]|\?(?!])")
 
 
 class _Item(NamedTuple):
@@ -49,6 +49,8 @@ def _items(text: Text, wholes: Sequence[Span]) -> list[_Item]:
     items, token = [], 0
     while token < len(text.keys):
         key, last = text.keys[token], ends.get(token)
+        if token and BLANK in text.raw[text.ends[token - 1] : text.starts[token]]:
+            items.append(_Item(f"{BLANK}{token}", token, token, 0))  # Each stands for a number of its own.
         if last:
             items.append(_Item("".join(text.keys[token:last]), token, last, 1))
         elif key not in _JOINTS:

@@ -13,12 +13,11 @@ from kg2text.faithfulness.mentions import Mention, Name, find_mentions, relation
 from kg2text.faithfulness.numbers import Number, Role, find_numbers
 from kg2text.faithfulness.repetition import find_repetition
 from kg2text.faithfulness.sources import Source, sources_of
-from kg2text.faithfulness.text import FUNCTION_WORDS, NEGATING_PREFIXES, Span, Text
+from kg2text.faithfulness.text import BLANK, FUNCTION_WORDS, NEGATING_PREFIXES, Span, Text
 
-BLANK = "[?]"
 # So many more tokens can still change a number: "18" + "of November", "50 m" + "g per kg".
 OPEN_TOKENS = 2
-_CODE_CHARACTERS = re.compile(r"[a-zα-ω\d]+(?:-[a-zα-ω\d]+)*")
+_CODE_CHARACTERS = re.compile(r"[a-zα-ω\d]+(?:-[a-zα-ω\d]+)*(?:-\w)?")
 
 
 class Missing(NamedTuple):

@@ -13,6 +13,7 @@ from kg2text.data.pieces import is_unspaced
 
 Span = tuple[int, int]
 
+BLANK = "[?]"
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 # A Chinese comma must not become one that groups digits, nor 10⁹ become 109, nor ① a number.
 _OWN_FORMS = {"，": "、", "’": "'", "−": "-", "〜": "~", "∶": ":", "º": "°"} | {c: c for c in SUPERSCRIPTS}

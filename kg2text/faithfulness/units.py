@@ -66,7 +66,7 @@ foot 63360 mile? 英里
 foot 36 yard?
 foot 12 ft foot feet 英尺
 foot 1 inch inches 英寸
-area 1e6 km2 sq_km? square_km? sq_kilometer? sq_kilometre? square_kilometer? square_kilometre? 平方公里
+area 1e6 km2 sqkm sq_km? square_km? sq_kilometer? sq_kilometre? square_kilometer? square_kilometre? 平方公里
 area 1e6 km_squared kilometer?_squared kilometre?_squared 平方千米
 area 1e4 hectare? 公顷
 area 1 m2 sqm sq_m square_m sq_meter? sq_metre? square_meter? square_metre? 平方米

@@ -26,6 +26,7 @@ SAME_VALUE = """
     21 => twenty-one; twenty-first; 第二十一
     0.05 => .05; 0·05; 0,05; zero point zero five; 零点零五
     -5 => −5; –5; minus five; 负五; (-5); - 5
+    -3.5 (metres) => - 3 . 5 metres
     75.0 million (dollars) => $75 million; 75,000,000 dollars; $75m; 7500万美元
     50 mg => 50mg; 50 milligrams; fifty mg; 50-mg; 0.05 g; 50毫克; 五十毫克; 50㎎; 50 MG; 50 in all
     500 µg => 500 μg; 500 mcg; 500 microg; 0.5 mg; 500 微克
@@ -99,9 +100,11 @@ OTHER_VALUE = """
     phase III trial => phase II trial; phase 2 trial
     vitamin B12 => 12; 12 mg; twelve patients
     COVID-19 => 19; 19 cases; -19
+    Apollo 11 => Apollo one
+    2～6个月 => 一 ~6个月; 七～10%
     floor count | 22 => one floor
     1923-11-18 => November 19, 1923; December 18, 1923; 1932; 18
-    1923-11-18 => 1923-18-11; November 38th, 1923; 1923年11月8日
+    1923-11-18 => 1923-18-11; November -18, 1923; November 38th, 1923; 1923年11月8日
     aspirin => two; a dozen; a hundred; one third; 六十; 三四天; 两种; 十几天; 5-point; threefold; pH7.4
 """
 

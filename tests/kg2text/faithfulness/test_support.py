@@ -43,6 +43,7 @@ def test_findings_quote_the_text_and_keep_keywords_apart():
         ("type 2 diabetes", "diabetes of type II"),
         ("proton pump inhibitor", "a PPI"),
         ("United States", "the U.S.A."),
+        ("United Kingdom", "in the uk ."),
         ("Abilene, Texas", "Abilene, a city in Texas"),
         ("二甲双胍", "服用二甲双胍后"),
         ("COVID-19", "患ＣＯＶＩＤ－１９者"),
@@ -92,6 +93,7 @@ def test_a_name_within_a_longer_one_is_not_mentioned_there():
         (["羟氯喹"], "服用氯喹", ["氯喹"]),
         (["羟氯喹"], "服用羟氯喹", []),
         (["vitamin B12"], "vitamin B6, not B12", ["B6"]),
+        (["5-HT再摄取抑制剂"], "给予9-HT再摄取抑制剂", ["9-HT"]),
         (["COVID-19"], "COVID-18 and B6", ["COVID-18"]),
     ],
 )
@@ -135,6 +137,7 @@ def test_known_names_leave_out_values_and_words_that_the_corpus_uses_freely():
         ("可以治疗头痛、头痛。", ["头痛"]),
         ("It is used to treat gout. It is used to treat pain.", []),
         ("The Royal Free Hospital of North London is old; see the Royal Free Hospital of North London.", []),
+        ("Take [?] mg or [?] mg.", []),
         ("It is 1.1 or 2.2, 渐渐. It causes gout. Gout hurts.", []),
     ],
 )
