@@ -1,12 +1,15 @@
 """From predictions and references to scores by group."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from kg2text.data.example import Example
 from kg2text.data.readers import Source, read_examples
 from kg2text.errors import UserError
+from kg2text.evaluation.checking import Checked, Known
 from kg2text.evaluation.metrics import Bleu, ChrF, Metric, Rouge, Ter
+from kg2text.evaluation.parent import Parent, table_of
 from kg2text.evaluation.predictions import Predictions, aligned_texts
 from kg2text.evaluation.protocols import Protocol, choose_protocol
 
@@ -23,9 +26,13 @@ class Prepared(NamedTuple):
 
 
 def evaluate(
-    predictions: Predictions, references: Source, protocol: str | None = None, ter: bool = False
+    predictions: Predictions,
+    references: Source,
+    protocol: str | None = None,
+    ter: bool = False,
+    known: Known = None,
 ) -> dict[str, Any]:
-    """Scores one text for each example with BLEU, chrF++ and ROUGE.
+    """Scores one text for each example with BLEU, chrF++, ROUGE, PARENT and the rates of `check`.
 
     Args:
         predictions: A file (JSON Lines, or one text per line), or a list of strings, dicts or
@@ -33,21 +40,35 @@ def evaluate(
         references: A corpus, as for `read_examples`. Every example needs a `text`.
         protocol: The name of a benchmark's own way of scoring.
         ter: Also compute translation edit rate, which is slow.
+        known: The names that a text may not add, as for `check`.
 
     Returns:
-        `{"scores": {"all": {"bleu": ...}, group: {...}}, "signature": "..."}`. Scores are percentages
-        with two decimals.
+        `{"scores": {"all": {"bleu": ...}, group: {...}}, "signature": "..."}`. Scores have two
+        decimals, and all but `blanks_per_text` are percentages.
 
     Raises:
         UserError: The predictions do not pair up with the examples, or an example has no reference.
     """
-    rules, outputs, targets, groups = prepare(predictions, references, protocol)
+    examples = _with_references(references)
+    texts = aligned_texts(predictions, examples)
+    return score_checked(Checked(texts, examples, known), protocol, ter)
+
+
+def score_checked(checked: Checked, protocol: str | None, ter: bool = False) -> dict[str, Any]:
+    """What `evaluate` returns, for texts that have been checked already."""
+    rules, outputs, targets, groups = prepare(checked.texts, checked.examples, protocol)
     metrics: list[Metric] = [
         Bleu(outputs, targets, rules),
         ChrF(outputs, targets),
         *([Ter(outputs, targets)] if ter else []),
         Rouge(outputs, targets),
+        Parent(outputs, targets, [table_of(example, rules) for example in checked.examples]),
+        checked,
     ]
+    return summarise(metrics, groups, rules.signature)
+
+
+def summarise(metrics: Sequence[Metric], groups: Mapping[str, list[int]], *settings: str) -> dict[str, Any]:
     return {
         "scores": {
             group: {
@@ -55,11 +76,11 @@ def evaluate(
             }
             for group, rows in groups.items()
         },
-        "signature": " ".join([rules.signature, *(metric.signature for metric in metrics)]),
+        "signature": " ".join([*settings, *(metric.signature for metric in metrics)]),
     }
 
 
-def prepare(predictions: Predictions, references: Source, protocol: str | None) -> Prepared:
+def _with_references(references: Source) -> list[Example]:
     examples = read_examples(references)
     if not examples:
         raise UserError("there are no references to score against")
@@ -67,6 +88,11 @@ def prepare(predictions: Predictions, references: Source, protocol: str | None) 
         raise UserError(
             f"{len(bare)} of {len(examples)} examples have no reference 'text'; the first is id {bare[0]!r}"
         )
+    return examples
+
+
+def prepare(predictions: Predictions, references: Source, protocol: str | None) -> Prepared:
+    examples = _with_references(references)
     rules = choose_protocol(protocol, [text for example in examples for text in example.text])
     texts = aligned_texts(predictions, examples)
     if protocol is None and _look_tokenised(texts) and not _look_tokenised([e.text[0] for e in examples]):
@@ -78,7 +104,7 @@ def prepare(predictions: Predictions, references: Source, protocol: str | None) 
         rules,
         [rules.prepare_output(text) for text in texts],
         [[rules.prepare_reference(text) for text in e.text[: rules.num_references]] for e in examples],
-        _rows_by_group([rules.group(example.group) for example in examples]),
+        rows_by_group([rules.group(example.group) for example in examples]),
     )
 
 
@@ -86,7 +112,7 @@ def _look_tokenised(texts: Sequence[str]) -> bool:
     return 2 * sum(text.endswith(" .") for text in texts) > len(texts)
 
 
-def _rows_by_group(groups: Sequence[str | None]) -> dict[str, list[int]]:
+def rows_by_group(groups: Sequence[str | None]) -> dict[str, list[int]]:
     rows: dict[str, list[int]] = {}
     for row, group in enumerate(groups):
         if group is not None:

@@ -25,6 +25,12 @@ def total(outputs, references, **options):
     return evaluate(outputs, corpus(references), **options)["scores"]["all"]
 
 
+def overlap(outputs, references, **options):
+    """The scores that do not read the input."""
+    scores = total(outputs, references, **options)
+    return {name: scores[name] for name in scores if name.startswith(("bleu", "chrf", "rouge", "ter"))}
+
+
 def test_english_equals_the_libraries_defaults():
     streams = [[texts[0] for texts in REFERENCES], [REFERENCES[0][1], None, None]]
     metrics = {f"bleu{order}": BLEU(max_ngram_order=order) for order in (1, 2, 3)}
@@ -34,7 +40,7 @@ def test_english_equals_the_libraries_defaults():
         best = [RougeScorer([kind]).score_multi(r, o)[kind] for r, o in zip(REFERENCES, OUTPUTS, strict=True)]
         for suffix, values in zip(["_precision", "_recall", ""], zip(*best, strict=True), strict=True):
             expected[kind + suffix] = 100 * sum(values) / 3
-    assert total(OUTPUTS, REFERENCES, ter=True) == {name: round(x, 2) for name, x in expected.items()}
+    assert overlap(OUTPUTS, REFERENCES, ter=True) == {name: round(x, 2) for name, x in expected.items()}
     assert "ter" not in total(OUTPUTS, REFERENCES)
 
 
@@ -58,17 +64,17 @@ def test_a_group_scores_as_it_does_alone_and_never_hides_the_total():
     ],
 )
 def test_the_same_text_is_perfect_in_any_script_and_normal_form(text):
-    scores = total([unicodedata.normalize("NFD", text)], [text], ter=True)
+    scores = overlap([unicodedata.normalize("NFD", text)], [text], ter=True)
     assert scores.pop("ter") == 0
     assert set(scores.values()) == {100}
 
 
 def test_chinese_is_scored_by_character_however_it_is_spaced():
     output, reference = "塞来昔布每日200mg，治疗疼痛。", "塞来昔布每日200mg，缓解疼痛。"
-    scores = total([output], [reference], ter=True)
+    scores = overlap([output], [reference], ter=True)
     assert scores["bleu"] == round(BLEU(tokenize="zh").corpus_score([output], [[reference]]).score, 2)
     assert (scores["rouge1"], scores["ter"]) == (round(900 / 11, 2), round(200 / 13, 2))
-    assert total(["塞来昔布 每日 200mg ， 治疗 疼痛 。"], [reference], ter=True) == scores
+    assert overlap(["塞来昔布 每日 200mg ， 治疗 疼痛 。"], [reference], ter=True) == scores
 
 
 def test_a_shared_year_is_not_a_match():
@@ -88,7 +94,7 @@ def test_the_references_choose_the_tokenizer(outputs, references, tokenizer):
 
 
 def test_empty_predictions_score_nothing():
-    assert set(total([""] * 3, REFERENCES).values()) == {0}
+    assert set(overlap([""] * 3, REFERENCES).values()) == {0}
 
 
 def test_tokenised_predictions_draw_a_warning(caplog):
