@@ -168,6 +168,8 @@ def _role_of_digits(number: Number, text: Text, previous: Number | None) -> Role
         if _CODE_AFTER.match(folded, end) or re.match("-[A-Z]{2}", text.raw[end : end + 3]):
             return Role.CODE
         marker = end - start < 3 and _MARKER_AFTER.match(folded, end)
+        if marker and re.fullmatch(r"\.[一-鿿]", marker[0]):
+            return Role.IDIOM
         if marker and _MARKER_BEFORE.search(folded, max(start - 3, 0), start):
             # After a colon, "5." ends a sentence, and only "(5)" or "5)" starts an item.
             return Role.IDIOM if folded[end] == ")" or folded[:start][-1:] in "\n。" else Role.CLAIM

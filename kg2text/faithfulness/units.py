@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
+from itertools import product
 from typing import NamedTuple
 
 from kg2text.faithfulness.text import Text
@@ -136,8 +137,8 @@ def _measures() -> dict[str, Measure]:
     measures = {}
     for dimension, size, *spellings in map(str.split, _TABLE.strip().splitlines()):
         for spelling in spellings:
-            for ending in ("", "s"):
-                measures[spelling.replace("?", ending).replace("_", " ")] = Measure(dimension, Decimal(size))
+            for ending, gap in product(("", "s"), (" ", "")):
+                measures[spelling.replace("?", ending).replace("_", gap)] = Measure(dimension, Decimal(size))
     return measures
 
 
@@ -153,11 +154,13 @@ _NAME = re.compile(
 _LEAD = re.compile(r" ?(?:- ?|\( ?|[多余])?")
 _PER = re.compile(
     r"""(?:(?:\ of)?\ body\ ?weight|体重)?
-    (?: \ ?/\ ?\(? | [·.](?=kg|d\b|h\b|min) | 每 | (?:\ of(?:\ [a-z]+){1,2}?)?[ -]per[ -]
+    (?: \ ?/\ ?\(? | [·.](?=kg|d\b|h\b|min) | 每 | (?<=[a-z])per
+      | (?:\ of(?:\ [a-z]+){1,2}?)?[ -]per[ -]
       | (?P<period>\ (?:an?|each|every)\ ) | [ -](?P<adverb>[a-z]+ly)\b
       | (?:[ .·]|\ x\ )(?=[a-z]+\(?-1(?!\d)) )""",
     re.VERBOSE,
 )
+_RUN_ON = re.compile(r"([a-z]{4,}?)per[a-z]")  # DBpedia's gramPerCubicCentimetre.
 _POWER_OF_MINUS_ONE = re.compile(r"\(?-1\)?(?!\d)")
 _CHINESE_PER = re.compile(
     r"(?:每(公斤|千克|平方米|小时|[日天周月年])|一([日天周]))(?:体重)?[口服用给予药分]{0,3} ?\Z"
@@ -227,6 +230,8 @@ def _read_measure(text: Text, place: int) -> tuple[Measure | None, int]:
     if name[2] and (measure := MEASURES.get(f"{name[1]} {name[2]}")):
         return measure, name.end()
     end = name.end(1) if name[1] else name.end()
+    if name[1] and (run_on := _RUN_ON.match(name[1])) and run_on[1] in MEASURES:
+        end = place + len(run_on[1])
     if size := _MOLAR.get(unicodedata.normalize("NFKC", text.raw[place:end])):
         return Measure("molar", Decimal(size)), end
     if text.raw[place:end] == "D":  # 3D is no three days.

@@ -34,6 +34,7 @@ SAME_VALUE = """
     length feet | 25 => 25 ft
     age | 50 => 50 years; 50岁
     5 mg/kg/day => 5 mg per kg per day; 5 mg/kg daily; 5mg/(kg·d); 5 mg/kg; 每日每公斤5毫克
+    2.0 (gramPerCubicCentimetres) => 2 g/cm3; 2 grams per cubic centimetre
     5 ng/ml => 5 ng ml(-1); 5 ng.mL-1
     10 mg once daily => 10 mg once a day; 10mg q.d.; 每日一次，每次10毫克
     75 mg twice daily => 75 mg two times a day; 75 mg bid; 75 mg b.i.d.; 75mg，一日两次; 75mg，2次/日
@@ -124,6 +125,7 @@ def test_another_value_is_flagged_and_blanked(value, text):
         "One treatment has a long half-life in the second half of the day, for hundreds of people.",
         "Vitamin B12, COVID-19, CYP2D6, HbA1c, IL-6, 5-HT, 5-fluorouracil, 1,25-dihydroxyvitamin D and 3D.",
         "Aims: (1) to treat; (2) to prevent.",
+        "【检查】 1.尿液检查 2.血液检查",
         "一些患者一般用二甲双胍，这是一种十分常见的药，万一有十二指肠、二尖瓣或四肢不适，千万不要用三七。",
         "百日咳、万古霉素、四环素、半衰期、一次性、进一步、5-氟尿嘧啶、维生素B12。（一）①两侧",
         f"Take {BLANK} mg.",
