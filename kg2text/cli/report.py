@@ -1,0 +1,57 @@
+"""`kg2text report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from kg2text.cli import options
+from kg2text.cli.check import known_names
+from kg2text.cli.evaluate import ProtocolName
+from kg2text.cli.inputs import Graph, Mappings, graph_files
+from kg2text.cli.output import _STDOUT_NAMES, _is_stream, check_output
+from kg2text.errors import UserError
+from kg2text.files import write_text
+
+
+def report(
+    sources: Annotated[
+        list[Path], Argument(metavar="[RUN] [PREDICTIONS]", help="A run folder, predictions, or both.")
+    ],
+    inputs: Annotated[
+        Path | None,
+        Option(
+            "--inputs", "--references", metavar="DATA", help="The corpus that the texts were written from."
+        ),
+    ] = None,
+    protocol: ProtocolName = None,
+    graph: Graph = None,
+    mapping: Mappings = None,
+    out: options.Out = None,
+) -> None:
+    """Write one HTML page: scores, loss curves, and each graph beside its text, worst first."""
+    for path in sources:
+        if not path.exists():
+            raise UserError(f"{path}: no such file or folder")
+    runs, texts = ([path for path in sources if path.is_dir() == is_run] for is_run in (True, False))
+    if len(runs) > 1 or len(texts) > 1:
+        raise UserError("give at most one run folder and one file of predictions")
+    if texts and not inputs:
+        raise UserError("give --inputs DATA, the corpus that the predictions were written from")
+    if not texts and (inputs or protocol or graph):
+        raise UserError("--inputs, --protocol and --graph are for predictions, and there are none")
+    # The page may lie in the run's folder, but not in the place of one of its files.
+    in_run = [path for run in runs for path in run.iterdir() if path.is_file() and path.suffix != ".html"]
+    check_output(out, [*in_run, *texts, *([inputs] if inputs else []), *graph_files(graph, mapping, None)])
+
+    from kg2text.report import html_report
+
+    run, predictions = next(iter(runs), None), next(iter(texts), None)
+    page = html_report(predictions, inputs, run, protocol, known_names(graph, mapping))
+    if out is None or out in _STDOUT_NAMES:
+        print(page, end="", flush=True)
+    elif _is_stream(out):
+        out.write_text(page, encoding="utf-8")
+    else:
+        out.resolve().parent.mkdir(parents=True, exist_ok=True)
+        write_text(out.resolve(), page)
