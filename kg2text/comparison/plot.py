@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from kg2text.comparison.tables import one_line
 from kg2text.errors import import_extra
 from kg2text.files import replacing
 
@@ -25,8 +26,8 @@ def save_plot(summary: dict[str, Any], path: Path) -> None:
         panel.errorbar(means, places, xerr=spreads, fmt="|", markersize=12, color="tab:blue")
         for place, score in enumerate(scores):
             panel.plot(score["bleu_by_seed"], [place] * len(summary["seeds"]), ".", color="0.3")
-        panel.set_title(group, parse_math=False)
-        panel.set_yticks(places, [row["system"] for row in rows], parse_math=False)
+        panel.set_title(one_line(group), parse_math=False)
+        panel.set_yticks(places, [one_line(row["system"]) for row in rows], parse_math=False)
         panel.set_ylim(len(rows) - 0.5, -0.5)
     for panel in panels[len(groups) :]:
         panel.set_visible(False)

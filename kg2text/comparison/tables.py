@@ -5,6 +5,8 @@ import io
 import re
 from typing import Any
 
+import regex
+
 _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -16,6 +18,11 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "*": "{*}",
     "±": r"$\pm$",
 }
+
+
+def one_line(name: str) -> str:
+    """Spells out control characters, which LaTeX refuses, no font has, and a terminal would obey."""
+    return regex.sub(r"[\p{Cc}\p{Bidi_Control}]", lambda match: ascii(match[0])[1:-1], " ".join(name.split()))
 
 
 def caption(summary: dict[str, Any]) -> str:
@@ -70,9 +77,9 @@ def _cells(summary: dict[str, Any]) -> list[list[str]]:
         table.append(
             [row["system"], *scores, test, f"{row['parameters']:,}", f"{row['steps_per_second']:.1f}"]
         )
-    return [[" ".join(cell.split()) for cell in row] for row in table]
+    return [[one_line(cell) for cell in row] for row in table]
 
 
-def _inert(text: str) -> str:
-    # A spreadsheet would run these as formulas.
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+def _inert(name: str) -> str:
+    # A spreadsheet would run these as formulas. Where it expects semicolons, it starts a cell after each.
+    return re.sub(r'(^|;)(?=[ "]*[-=+@＝＋－＠])', r"\1'", one_line(name))

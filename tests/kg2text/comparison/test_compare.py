@@ -100,6 +100,18 @@ def test_mistakes_are_found_before_any_training(compare, tmp_path, changes, mess
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.filterwarnings("error:Glyph")
+def test_control_characters_and_hidden_formulas_stay_text(tmp_path):
+    scores = {"bleu": 1, "bleu_by_seed": [1], "bleu_spread": None, "p_value": None}
+    groups = {"all": scores, "a;=1\r\x1b[2J\u202e": scores}
+    row = {"system": " @b\x00", "parameters": 1, "steps_per_second": 1, "groups": groups}
+    summary = {"steps": 5, "seeds": [0], "rows": [row]}
+    for write in (tables.markdown, tables.latex, tables.comma_separated):
+        assert write(summary).replace("\n", "").isprintable()
+    assert r"'@b\x00,a;'=1 \x1b[2J\u202e," in tables.comma_separated(summary)
+    save_plot(summary, tmp_path / "plot.png")
+
+
 def test_names_stay_text(tmp_path):
     scores = {"bleu": 1.25, "bleu_by_seed": [1, 1.5], "bleu_spread": 0.35, "p_value": 0.0001}
     groups = {"all": scores, "=1+1": scores}
