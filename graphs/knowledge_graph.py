@@ -1,11 +1,14 @@
 """Triples and lone entities, to and from PyG and networkx."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import networkx as nx
-import torch
-from torch_geometric.data import Batch, Data
+
+if TYPE_CHECKING:  # Reading and linking a graph need no torch.
+    from torch_geometric.data import Data
+
+RELATION_ATTRIBUTES = ("relation", "predicate", "label", "type")
 
 
 class Triple(NamedTuple):
@@ -44,11 +47,14 @@ class KnowledgeGraph:
     def label(self, key: str) -> str:
         return self.labels.get(key, key)
 
-    def to_data(self) -> Data:
+    def to_data(self) -> "Data":
         """One node per entity and one edge per triple.
 
         `label` and `key` name the nodes; `edge_type` indexes `relation_label`.
         """
+        import torch
+        from torch_geometric.data import Data
+
         nodes = {key: position for position, key in enumerate(self.entities)}
         relations = {name: position for position, name in enumerate(self.relations)}
         subjects = [nodes[triple.subject] for triple in self.triples]
@@ -63,8 +69,10 @@ class KnowledgeGraph:
         )
 
     @classmethod
-    def from_data(cls, data: Data) -> Self:
+    def from_data(cls, data: "Data") -> Self:
         """The inverse of `to_data`. Nodes and relations that have no name are named by their number."""
+        from torch_geometric.data import Batch
+
         if isinstance(data, Batch) or "relation_ids" in data:
             raise ValueError(
                 "from_data takes one graph as to_data gives it, not a batch or a transformed graph"
@@ -88,16 +96,25 @@ class KnowledgeGraph:
         return graph
 
     @classmethod
-    def from_networkx(cls, graph: nx.DiGraph, relation: str = "relation", label: str = "label") -> Self:
-        """Reads a directed graph; `relation` and `label` name the edge and node attributes to use."""
+    def from_networkx(cls, graph: nx.DiGraph, relation: str | None = None, label: str = "label") -> Self:
+        """Reads a directed graph.
+
+        Args:
+            relation: The edges' attribute. By default the first of `RELATION_ATTRIBUTES` that an edge has,
+                or else its key in a multigraph, if that is a string.
+            label: The nodes' attribute for their display text.
+        """
         if not graph.is_directed():
             raise ValueError("an undirected graph cannot tell subject from object: pass a directed one")
         if len({str(node) for node in graph}) < len(graph):
             raise ValueError("two nodes have the same key when written as strings")
         triples = []
-        for source, target, name in graph.edges(data=relation):
-            if name is None:
-                raise ValueError(f"the edge {source!r} -> {target!r} has no {relation!r} attribute")
+        attributes = (relation,) if relation else RELATION_ATTRIBUTES
+        edges: Any = graph.edges(keys=True, data=True) if graph.is_multigraph() else graph.edges(data=True)
+        for source, target, *key, values in edges:
+            names = [*map(values.get, attributes), *(k for k in key if isinstance(k, str) and not relation)]
+            if (name := next((name for name in names if name is not None), None)) is None:
+                raise ValueError(f"the edge {source!r} -> {target!r} has no {attributes[0]!r} attribute")
             triples.append((str(source), str(name), str(target)))
         labels = {str(node): str(node if name is None else name) for node, name in graph.nodes(data=label)}
         return cls(triples, labels.keys(), labels)

@@ -3,22 +3,31 @@
 import os
 
 from graphs.io.errors import InputError
-from graphs.io.table import Note, log_note, open_table
+from graphs.io.notes import BadRecords, Note, log_note
+from graphs.io.table_files import open_tables
 
 COLUMNS = (("alias", "synonym", "keyword"), ("entity", "name", "preferred name", "term"))
 
 
 def read_aliases(
-    path: str | os.PathLike[str], encoding: str | None = None, note: Note = log_note
+    path: str | os.PathLike[str],
+    encoding: str | None = None,
+    note: Note = log_note,
+    bad: BadRecords | None = None,
 ) -> list[tuple[str, str]]:
     """Pairs of an alias and an entity, from columns so named or from two columns with no header."""
-    with open_table(path, encoding, needs=COLUMNS, note=note) as table:
-        if not table.header and table.width != 2:
-            raise InputError(f"{path}: expected the columns 'alias' and 'entity'; {table.describe()}")
-        alias, entity = (table.require(*names) for names in COLUMNS) if table.header else (0, 1)
-        pairs = []
-        for line, cells in table:
-            if not (cells[alias] and cells[entity]):
-                raise InputError(f"{table.place(line)}: the {'entity' if cells[alias] else 'alias'} is empty")
-            pairs.append((cells[alias], cells[entity]))
-        return pairs
+    bad = bad or BadRecords()
+    pairs = []
+    with open_tables(path, encoding, needs=COLUMNS, note=note) as tables:
+        for table in tables:
+            if not table.header and table.width != 2:
+                raise InputError(
+                    f"{table.name}: expected the columns 'alias' and 'entity'; {table.describe()}"
+                )
+            alias, entity = (table.require(*names) for names in COLUMNS) if table.header else (0, 1)
+            for line, cells in table.good_rows(bad):
+                if cells[alias] and cells[entity]:
+                    pairs.append((cells[alias], cells[entity]))
+                else:
+                    bad.add(f"{table.place(line)}: the {'entity' if cells[alias] else 'alias'} is empty")
+    return pairs

@@ -4,33 +4,30 @@ import fnmatch
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import TypeAlias
 
-from graphs.io.errors import InputError
+from graphs.io.facts import Fact
 from graphs.io.mapping import Rule
-from graphs.io.table import Note, Row, Table
-
-Fact: TypeAlias = tuple[str, str, str] | tuple[str]
-"""A triple, or an entity by itself."""
+from graphs.io.notes import BadRecords, Note
+from graphs.io.table import Row, Table
 
 
-def mapped_facts(table: Table, rules: Sequence[Rule], note: Note) -> Iterator[Fact]:
+def mapped_facts(table: Table, rules: Sequence[Rule], note: Note, bad: BadRecords) -> Iterator[Fact]:
     """What each rule makes of each row. Rows that give nothing are counted by their reason."""
     counts: Counter[str] = Counter()
-    readers = [_RuleReader(table, rule, counts) for rule in rules]
-    for row in table:
+    readers = [_RuleReader(table, rule, counts, bad) for rule in rules]
+    for row in table.good_rows(bad):
         for reader in readers:
             if fact := reader.read(row):
                 yield fact
     for reader in readers:
         yield from reader.parents()
     for reason, count in counts.items():
-        note(f"{table.path}: {reason}: {count:,}")
+        note(f"{table.name}: {reason}: {count:,}")
 
 
 class _RuleReader:
-    def __init__(self, table: Table, rule: Rule, counts: Counter[str]) -> None:
-        self.table, self.rule, self.counts = table, rule, counts
+    def __init__(self, table: Table, rule: Rule, counts: Counter[str], bad: BadRecords) -> None:
+        self.table, self.rule, self.counts, self.bad = table, rule, counts, bad
         self.at = {name: table.require(name) for name in rule.columns}
         self.filters = [
             (self.at[name], _any_of(patterns), wanted)
@@ -58,7 +55,7 @@ class _RuleReader:
         elif not rule.tree:
             return (subject,)
         elif self.nodes.setdefault(other, (subject, relation))[0] != subject:
-            raise InputError(f"{self.table.place(row.line)}: the code {other!r} has two names")
+            self.bad.add(f"{self.table.place(row.line)}: the code {other!r} has two names")
         return None
 
     def parents(self) -> Iterator[Fact]:

@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from graphs.io.errors import InputError
+from graphs.io.limits import too_deep
 
 SHIPPED = {path.stem: path for path in sorted((Path(__file__).parent / "mappings").glob("*.yaml"))}
 
@@ -92,6 +93,8 @@ def load_mapping(source: str | os.PathLike[str]) -> Mapping:
             content = yaml.load(file, yaml.BaseLoader)
     except yaml.YAMLError as error:
         raise InputError(f"{name}: not valid YAML: {' '.join(str(error).split())}") from None
+    except RecursionError:
+        raise too_deep(name) from None
     rules = [content] if isinstance(content, dict) else content
     if not (isinstance(rules, list) and rules):
         raise InputError(f"{name}: expected a list of rules, each with 'subject', 'relation' and 'object'")

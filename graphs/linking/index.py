@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, islice, zip_longest
 from typing import Self
@@ -10,7 +10,8 @@ from typing import Self
 import numpy as np
 
 from graphs.io.errors import InputError
-from graphs.io.table import Note, log_note
+from graphs.io.facts import Label
+from graphs.io.notes import Note, log_note
 from graphs.linking.lexicon import Lexicon
 from graphs.linking.names import identities, normalize
 
@@ -42,17 +43,21 @@ class GraphIndex:
         labels: Mapping[str, str] | None = None,
         note: Note = log_note,
     ) -> Self:
-        """Indexes triples and one-item lone entities, as `graphs.io.read_facts` gives them.
+        """Indexes triples, one-item lone entities and `Label`s, as `graphs.io.read_facts` gives them.
 
         Names that differ only in case, punctuation or inversion become one entity, spelt as first met, so
-        that the files of different sources join. Keys with a label stay apart.
+        that the files of different sources join. Keys with a label stay apart, except that a plain name
+        joins the key of a `Label` if no other `Label` has that name.
         """
-        labels = labels or {}
+        labels = dict(labels or {})
+        from_files: dict[str, str] = {}
         keys: dict[str, int] = {}
         relations: dict[str, int] = {}
         numbers = array("i")
         for fact in facts:
-            if isinstance(fact, str) or len(fact) not in (1, 3):
+            if isinstance(fact, Label):
+                from_files[fact.key] = labels[fact.key] = fact.name
+            elif isinstance(fact, str) or len(fact) not in (1, 3):
                 raise InputError(f"a triple is three strings (subject, relation, object), not {fact!r}")
             subject = keys.setdefault(fact[0], len(keys))
             if len(fact) == 3:
@@ -68,9 +73,11 @@ class GraphIndex:
             for identity in (() if key in labels else identities(key))
             if (first := firsts.setdefault(identity, number)) != number
         ]
+        if from_files:
+            same += _namesakes(keys, from_files, labels, _owners(len(keys), same))
         lexicon = Lexicon([labels.get(key, key) for key in keys], list(range(len(keys))))
         triples = np.frombuffer(numbers, dtype=np.intc).reshape(-1, 3)
-        unmerged = cls(list(keys), list(relations), triples, lexicon, dict(labels))
+        unmerged = cls(list(keys), list(relations), triples, lexicon, labels)
         return unmerged._merged(same, "in case, punctuation or inversion", note)
 
     def with_aliases(self, aliases: Iterable[tuple[str, str]], note: Note = log_note) -> Self:
@@ -186,6 +193,21 @@ class GraphIndex:
         pairs = self.triples[:, 0].astype(np.int64) * len(self.entities) + self.triples[:, 2]
         order = pairs.argsort()
         return order, pairs[order]
+
+
+def _namesakes(
+    keys: Mapping[str, int], named: Mapping[str, str], labels: Container[str], owners: Sequence[int]
+) -> list[tuple[int, int]]:
+    """Pairs of a plain entity and the only one among `named` that has its name."""
+    holders = defaultdict(set)
+    for key, name in named.items():
+        for identity in identities(name):
+            holders[identity].add(keys[key])
+    found: dict[int, set[int]] = defaultdict(set)
+    for key, number in keys.items():
+        for identity in () if key in labels else identities(key):
+            found[owners[number]].update(islice(holders.get(identity, ()), 2))
+    return [(plain, min(others)) for plain, others in found.items() if len(others) == 1]
 
 
 def _owners(count: int, same: Iterable[tuple[int, int]]) -> list[int]:

@@ -106,6 +106,11 @@ def _as_written(spelt: Sequence[str]) -> set[str]:
 
 def _grouped(pairs: Iterable[tuple[str, int]]) -> dict[str, tuple[int, ...]]:
     groups: dict[str, tuple[int, ...]] = {}  # Most hold one number, which a tuple keeps in half the memory.
+    shared: dict[str, list[int]] = {}
     for key, number in pairs:
-        groups[key] = (*groups.get(key, ()), number)
+        if key in groups:
+            shared.setdefault(key, list(groups[key])).append(number)
+        else:
+            groups[key] = (number,)
+    groups.update((key, tuple(numbers)) for key, numbers in shared.items())
     return groups

@@ -8,9 +8,9 @@ from kg2text.cli import options
 from kg2text.cli.output import check_output, write_records
 
 
+@options.reads_corpora("data")
 def convert(
     data: options.Data,
-    encoding: options.Encoding = None,
     text_column: Annotated[
         str | None, Option(metavar="NAME", help="Of a table; abstract or text by default.")
     ] = None,
@@ -20,6 +20,11 @@ def convert(
     keyword_separator: Annotated[
         str | None, Option(metavar="TEXT", help="Between the keywords in a cell; ; or | by default.")
     ] = None,
+    id_column: Annotated[
+        str | None, Option(metavar="NAME", help="Of a table: what the rows of one example share.")
+    ] = None,
+    sheet: Annotated[list[str] | None, Option(metavar="NAME", help="Of a workbook. May be repeated.")] = None,
+    language: options.Language = None,
     out: options.Out = None,
 ) -> None:
     """Check a corpus and write it as JSON Lines."""
@@ -28,9 +33,11 @@ def convert(
     check_output(out, [data])
     examples = read_examples(
         data,
-        encoding,
         text_column=text_column,
         keyword_columns=keyword_column or (),
         keyword_separator=keyword_separator,
+        id_column=id_column,
+        sheets=sheet or (),
+        language=language,
     )
     write_records((example.to_dict() for example in examples), out)

@@ -16,7 +16,7 @@ Keywords = Annotated[list[str] | None, Option(metavar="K", help="A keyword of th
 
 Graph = Annotated[
     list[Path] | None,
-    Option(metavar="FILE", help="A table of triples, a folder of them or a saved index. May be repeated."),
+    Option(metavar="FILE", help="A table of triples, RDF, a folder or a saved index. May be repeated."),
 ]
 Mappings = Annotated[
     list[str] | None,

@@ -10,6 +10,7 @@ from kg2text.cli.output import check_output, write_records
 from kg2text.errors import UserError
 
 
+@options.reads_corpora("documents")
 def link(
     documents: Annotated[
         Path | None, Argument(metavar="DOCUMENTS", help="A corpus with keywords: a file or a folder.")
@@ -38,6 +39,8 @@ def link(
     graph_encoding: Annotated[
         str | None, Option(metavar="NAME", help="Of the graph and aliases, if it differs.")
     ] = None,
+    language: options.Language = None,
+    skip_invalid: options.SkipInvalid = False,
     save_index: Annotated[
         Path | None, Option(metavar="FILE.npz", help="Save the graph for --graph. Needs no DOCUMENTS.")
     ] = None,
@@ -49,7 +52,7 @@ def link(
     graph = [*graph, *(more or ())]
 
     from kg2text import linking
-    from kg2text.data.readers import read_examples
+    from kg2text.linking.documents import read_documents
     from kg2text.linking.graph import check_index_name
 
     read = [*inputs.graph_files(graph, mapping, aliases), *([documents] if documents else [])]
@@ -61,13 +64,20 @@ def link(
         check_output(save_index, read, "--save-index")
 
     try:
-        examples = read_examples(documents, encoding) if documents else []
+        examples = read_documents(documents) if documents else []
     except UserError as error:
         if not more and (out or not save_index):
             raise
         # An option takes one value, so the second file after --graph is DOCUMENTS if none came before.
         raise UserError(f"{error} (if {documents} is part of the graph, give it its own --graph)") from None
-    index = linking.load_graph(graph, mapping or (), aliases or (), graph_encoding or encoding)
+    index = linking.load_graph(
+        graph,
+        mapping or (),
+        aliases or (),
+        graph_encoding or encoding,
+        language=language,
+        skip_invalid=skip_invalid,
+    )
     if save_index:
         linking.save_graph(index, save_index)
     if examples:

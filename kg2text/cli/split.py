@@ -13,6 +13,7 @@ from kg2text.errors import UserError
 from kg2text.files import replacing
 
 
+@options.reads_corpora("data")
 def split(
     data: options.Data,
     out: Annotated[Path, Option(metavar="DIR", help="For train.jsonl, valid.jsonl and test.jsonl.")],

@@ -10,6 +10,7 @@ from kg2text.cli.output import write_records
 from kg2text.cli.terminal import printable
 
 
+@options.reads_corpora("data")
 def stats(data: options.Data, json: Annotated[bool, Option("--json", help="Print JSON.")] = False) -> None:
     """Summarise a corpus."""
     from kg2text.data.readers import read_examples

@@ -3,10 +3,15 @@
 import difflib
 import numbers
 import reprlib
+import unicodedata
 from collections.abc import Iterable, Mapping, Set
+from functools import lru_cache
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator, model_validator
+
+from graphs.io.table import column_key
+from graphs.io.triple_tables import COLUMNS
 
 # No model reads these, so they change neither a run nor a sample.
 UNREAD_FIELDS = ("id", "group", "links")
@@ -66,10 +71,18 @@ class Example(BaseModel):
     def _known_fields(cls, record: Any) -> Any:
         if not isinstance(record, Mapping):
             return record
-        for key in record:
-            if key not in cls.model_fields and (field := _misspelt_field(str(key))):
-                raise ValueError(f"unknown key {key!r}: did you mean {field!r}?")
-        return {key: value for key, value in record.items() if key in cls.model_fields and value is not None}
+        fields = {}
+        for key, value in record.items():
+            if not (field := field_named(key)):
+                meant = _misspelt_field(str(key))
+                # Many datasets have a `label` for the class.
+                if meant and meant not in record and (meant != "labels" or isinstance(value, Mapping)):
+                    raise ValueError(f"unknown key {key!r}: did you mean {meant!r}?")
+            elif value is not None and not (isinstance(value, float) and value != value):  # NaN
+                if field in fields:
+                    raise ValueError(f"the key {field!r} is given twice")
+                fields[field] = value
+        return fields
 
     @field_validator("id", mode="before")
     @classmethod
@@ -113,17 +126,39 @@ class Example(BaseModel):
         return links
 
     @model_validator(mode="after")
-    def _has_input(self) -> Self:
-        if not (self.keywords or self.triples or self.entities):
+    def _has_input(self, info: ValidationInfo) -> Self:
+        if not (self.keywords or self.triples or self.entities or (info.context or {}).get("texts_alone")):
             raise ValueError("no input: give 'triples', 'keywords' or 'entities'")
         return self
+
+
+_FIELDS = frozenset(Example.model_fields)
+_TRIPLE_KEYS = [[column_key(name) for name in names] for names in COLUMNS]
+
+
+def field_named(key: Any) -> str | None:
+    """The field that a key means, whatever its case and the spaces around it."""
+    return name if (name := str(key).strip().lower()) in _FIELDS else None
+
+
+def triple_keys(fields: Mapping[Any, Any]) -> list[Any]:
+    """The keys of the subject, relation and object, under any of their usual names, if all are there."""
+    keys = {column_key(str(key)): key for key in fields}
+    found = [next((keys[name] for name in names if name in keys), None) for names in _TRIPLE_KEYS]
+    return [] if None in found else found
+
+
+def split_triple(text: str) -> list[str]:
+    """The parts of `subject | relation | object`. A name may hold a bar with no spaces around it."""
+    return parts if len(parts := text.split(" | ")) == 3 else text.split("|")
 
 
 def as_text(value: Any) -> str:
     """A string or a number as stripped text; raises ValueError for anything else."""
     if isinstance(value, bool) or not isinstance(value, str | numbers.Number) or value != value:  # NaN
         raise ValueError(f"expected text, got {'null' if value is None else reprlib.repr(value)}")
-    text = str(value).strip()
+    # Some programs write é as e and an accent, which would make two names of one.
+    text = unicodedata.normalize("NFC", str(value)).strip()
     try:
         text.encode()
     except UnicodeEncodeError as error:
@@ -151,7 +186,11 @@ def _items(value: Any) -> list[Any]:
 
 
 def _triple(value: Any, number: int) -> list[str]:
-    if not _is_list(value) or len(parts := list(value)) != 3:
+    if isinstance(value, Mapping):
+        parts = [value[key] for key in triple_keys(value)]
+    else:
+        parts = split_triple(value) if isinstance(value, str) else list(value) if _is_list(value) else []
+    if len(parts) != 3:
         raise ValueError(f"triple {number} is not [subject, relation, object]: {reprlib.repr(value)}")
     try:
         return [_name(part) for part in parts]
@@ -159,6 +198,7 @@ def _triple(value: Any, number: int) -> list[str]:
         raise ValueError(f"triple {number}: {error}") from None
 
 
+@lru_cache(256)
 def _misspelt_field(key: str) -> str | None:
     """The field that `key` is a slip for. Metadata such as `context`, `idx` or `n_triples` is none."""
     key = key.strip().lower()
@@ -168,6 +208,6 @@ def _misspelt_field(key: str) -> str | None:
         return None
     for field in Example.model_fields:
         similar = abs(len(key) - len(field)) <= 1 and difflib.SequenceMatcher(None, key, field).ratio() > 0.8
-        if similar or sorted(key) == sorted(field):
+        if similar or (len(key) == len(field) and sorted(key) == sorted(field)):
             return field
     return None

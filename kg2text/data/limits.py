@@ -7,17 +7,24 @@ from kg2text.errors import UserError
 
 MOST_FACTS = 1000
 LONGEST_LABEL = 1000
-LONGEST_TEXT = 20_000
+LONGEST_TEXT = 20_000  # Only of a text to train on.
 
 
 def check_limits(examples: Iterable[Example]) -> None:
     for example in examples:
-        labels = (*example.keywords, *example.names, *(relation for _, relation, _ in example.triples))
-        facts = len(example.triples) + len(example.entities) + len(example.keywords)
-        for what, size, limit in (
-            ("triples, lone entities and keywords", facts, MOST_FACTS),
-            ("characters in one name or relation", max(map(len, labels)), LONGEST_LABEL),
-            ("characters in one text", max(map(len, example.text), default=0), LONGEST_TEXT),
-        ):
-            if size > limit:
-                raise UserError(f"example {example.id} has {size:,} {what}, and the limit is {limit:,}")
+        if excess := excess_of(example, with_texts=True):
+            raise UserError(excess)
+
+
+def excess_of(example: Example, with_texts: bool) -> str | None:
+    """Says which limit an example is past, if any."""
+    names = (*example.keywords, *example.names, *(relation for _, relation, _ in example.triples))
+    facts = len(example.triples) + len(example.entities) + len(example.keywords)
+    for what, size, limit in (
+        ("triples, lone entities and keywords", facts, MOST_FACTS),
+        ("characters in one name or relation", max(map(len, names), default=0), LONGEST_LABEL),
+        ("characters in one text", max(map(len, example.text), default=0) * with_texts, LONGEST_TEXT),
+    ):
+        if size > limit:
+            return f"example {example.id} has {size:,} {what}, and the limit is {limit:,}"
+    return None

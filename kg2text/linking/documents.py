@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from graphs.linking import Linker, normalize
 from kg2text.data.example import Example, KeywordLink
 from kg2text.data.readers import Source, read_examples
-from kg2text.errors import UserError, import_extra
+from kg2text.errors import UserError
 from kg2text.graph_errors import as_user_error
 from kg2text.linking.examples import as_record, with_links
 from kg2text.linking.graph import GraphSource, Paths, load_graph
@@ -46,9 +46,7 @@ def link(
     """
     if drop_common is not None and not 0 < drop_common < 1:
         raise UserError(f"common keywords are those above a share between 0 and 1, not {drop_common:g}")
-    examples = read_examples(documents, encoding)
-    if not any(example.keywords for example in examples):
-        raise UserError("no document has keywords, so there is nothing to link")
+    examples = read_documents(documents, encoding)
     index = load_graph(graph, mappings, aliases, encoding)
     texts = [text for example in examples for text in example.text or example.keywords]
     linker = Linker(index, matcher, threshold, guards, texts)
@@ -74,6 +72,13 @@ def link(
     return linked
 
 
+def read_documents(documents: Source, encoding: str | None = None) -> list[Example]:
+    examples = read_examples(documents, encoding)
+    if not any(example.keywords for example in examples):
+        raise UserError("no document has keywords, so there is nothing to link")
+    return examples
+
+
 def _without_common(examples: Sequence[Example], share: float) -> list[Example]:
     counts = Counter(name for example in examples for name in dict.fromkeys(map(normalize, example.keywords)))
     common = {name: count for name, count in counts.most_common() if count > share * len(examples)}
@@ -93,13 +98,9 @@ def _without_common(examples: Sequence[Example], share: float) -> list[Example]:
 
 
 def _link_all(linker: Linker, keywords: Iterable[str]) -> dict[str, KeywordLink]:
-    try:
-        with progress_bar() as bar:
-            found = map(linker.link, bar.track(list(keywords), description="linking"))
-            return {link.keyword: as_record(link) for link in found if link}
-    except ModuleNotFoundError as error:  # Which matcher is needed depends on the keywords.
-        import_extra((error.name or "").partition(".")[0], "linking")
-        raise
+    with progress_bar() as bar:
+        found = map(linker.link, bar.track(list(keywords), description="linking"))
+        return {link.keyword: as_record(link) for link in found if link}
 
 
 def _report(uses: Counter[str], links: Mapping[str, KeywordLink], sizes: Sequence[int]) -> None:

@@ -4,11 +4,15 @@ import logging
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from graphs.io import read_aliases, read_facts
+from graphs.io.notes import BadRecords
+from graphs.io.triple_tables import plain_triples
 from graphs.linking import GraphIndex, load_index, save_index
 from graphs.linking.storage import SUFFIX
+from kg2text.data.readers.memory import frame_records, is_frame, is_networkx
+from kg2text.data.readers.record_tables import RecordTable
 from kg2text.errors import UserError
 from kg2text.files import replacing
 from kg2text.graph_errors import as_user_error
@@ -24,18 +28,36 @@ GraphSource: TypeAlias = "Paths | GraphIndex | KnowledgeGraph"
 
 @as_user_error()
 def load_graph(
-    graph: GraphSource, mappings: Paths = (), aliases: Paths = (), encoding: str | None = None
+    graph: GraphSource,
+    mappings: Paths = (),
+    aliases: Paths = (),
+    encoding: str | None = None,
+    *,
+    language: str | None = None,
+    skip_invalid: bool = False,
 ) -> GraphIndex:
     """Indexes a graph once, for any number of calls to `link` and `link_keywords`.
 
     Args:
-        graph: Tables, folders of them, one saved index, or a `KnowledgeGraph`.
+        graph: Tables and RDF files, folders of them, or one saved index; or a `KnowledgeGraph`, a directed
+            networkx graph or a pandas frame of triples.
         mappings: Shipped names or YAML files, for tables that are not plain triples.
         aliases: Tables of synonyms.
-        encoding: Of the tables; UTF-8 by default.
+        encoding: Of text files without a byte order mark; UTF-8 by default.
+        language: Of the RDF labels to prefer; English by default.
+        skip_invalid: Leaves out bad rows and bad lines of N-Triples, and says which and how many.
     """
-    pairs = [pair for path in _listed(aliases) for pair in read_aliases(path, encoding, logger.info)]
-    index = _index(graph, _listed(mappings), encoding).with_aliases(pairs, logger.info)
+    bad = BadRecords(skip_invalid, logger.warning)
+    pairs = [pair for path in _listed(aliases) for pair in read_aliases(path, encoding, logger.info, bad)]
+    if isinstance(graph, str | os.PathLike | Iterable) and not (is_networkx(graph) or is_frame(graph)):
+        index = _from_files(_listed(graph), _listed(mappings), encoding, language, bad)
+    elif mappings:
+        raise UserError("a mapping is for reading files, and this graph has been read already")
+    else:
+        index = graph if isinstance(graph, GraphIndex) else _from_object(graph, bad)
+    index = index.with_aliases(pairs, logger.info)
+    if bad.count:
+        logger.warning("graph: invalid records skipped: %s", f"{bad.count:,}")
     if index is not graph:
         logger.info("graph: %s entities, %s triples", f"{len(index.entities):,}", f"{len(index.triples):,}")
     return index
@@ -55,20 +77,30 @@ def check_index_name(path: Path) -> None:
         raise UserError(f"{path}: the name of a saved index must end in {SUFFIX}")
 
 
-def _index(graph: GraphSource, mappings: list[str], encoding: str | None) -> GraphIndex:
-    if not isinstance(graph, str | os.PathLike | Iterable):
-        if mappings:
-            raise UserError("a mapping is for reading tables, and this graph has been read already")
-        if isinstance(graph, GraphIndex):
-            return graph
-        facts = [*graph.triples, *((key,) for key in graph.entities)]
-        return GraphIndex.build(facts, graph.labels, logger.info)
-    paths = _listed(graph)
+def _from_files(
+    paths: list[str], mappings: list[str], encoding: str | None, language: str | None, bad: BadRecords
+) -> GraphIndex:
     if not (saved := [path for path in paths if path.lower().endswith(SUFFIX)]):
-        return GraphIndex.build(read_facts(paths, mappings, encoding, logger.info), note=logger.info)
+        facts = read_facts(paths, mappings, encoding, logger.info, language=language, bad=bad)
+        return GraphIndex.build(facts, note=logger.info)
     if len(paths) > 1 or mappings:
         raise UserError(f"{saved[0]}: a saved index is a whole graph, and takes no other file or mapping")
     return load_index(saved[0])
+
+
+def _from_object(graph: Any, bad: BadRecords) -> GraphIndex:
+    if is_frame(graph):
+        table = RecordTable(frame_records(graph), "the graph")
+        return GraphIndex.build(plain_triples(table, logger.info, bad), note=logger.info)
+    if is_networkx(graph):
+        from graphs import KnowledgeGraph
+
+        try:
+            graph = KnowledgeGraph.from_networkx(graph)
+        except ValueError as error:
+            raise UserError(str(error)) from None
+    facts = [*graph.triples, *((key,) for key in graph.entities)]
+    return GraphIndex.build(facts, graph.labels, logger.info)
 
 
 def _listed(paths: Paths) -> list[str]:

@@ -32,6 +32,12 @@ def test_graphs_that_differ_are_unequal():
     assert KnowledgeGraph(entities=["a"]) != KnowledgeGraph(entities=["a"], labels={"a": "b"})
 
 
+def test_networkx_edges_may_name_their_relation_in_other_ways():
+    graph = nx.MultiDiGraph([("a", "b", {"predicate": "p", "label": "shown"}), ("a", "b", {"label": "q"})])
+    graph.add_edge("a", "b", key="r")
+    assert KnowledgeGraph.from_networkx(graph).relations == ("p", "q", "r")
+
+
 def test_repeated_triples_count_once():
     assert KnowledgeGraph([("a", "p", "b"), ["a", "p", "b"]]).triples == (("a", "p", "b"),)
 

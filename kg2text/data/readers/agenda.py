@@ -1,15 +1,23 @@
-"""The JSON of AGENDA, from "Text Generation from Knowledge Graphs with Graph Transformers"."""
+"""AGENDA's JSON and TSV, from "Text Generation from Knowledge Graphs with Graph Transformers"."""
 
 import re
 import reprlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
-from kg2text.data.readers.record import Record, typed_field
+from graphs.io import BadRow, Table
+from graphs.io.streams import stream_lines
+from kg2text.data.readers.record import Entry, Invalid, Item, Record, attempt, typed_field
 from kg2text.errors import UserError
 
 # An entity may hold " -- " too, but it is in lower case.
-_RELATION = re.compile(r"(.+?) -- ([A-Z]+(?:-[A-Z]+)*) -- (.+)", re.DOTALL)
+_RELATION = re.compile(r" -- ([A-Z]++(?:-[A-Z]++)*+) -- ")
+_TYPES = re.compile(r"<[a-z]+>(?: <[a-z]+>)*")
+_NUMBERS = re.compile(r"([0-9]{1,9}) ([0-9]{1,9}) ([0-9]{1,9})")
+_PLACEHOLDER = re.compile(r"<[a-z]+_([0-9]{1,9})>")
+# What the numbers in the TSV mean, unless a relations.vocab lies beside it.
+RELATIONS = ("USED-FOR", "CONJUNCTION", "FEATURE-OF", "PART-OF", "COMPARE", "EVALUATE-FOR", "HYPONYM-OF")
 
 
 def is_agenda(fields: Mapping[str, Any]) -> bool:
@@ -17,24 +25,72 @@ def is_agenda(fields: Mapping[str, Any]) -> bool:
 
 
 def from_agenda(record: Record) -> Iterator[Record]:
-    """The title is the one keyword. `abstract` is not read: it has placeholders for the entities."""
-    title = typed_field(record, "title", str).strip()
+    """`abstract` is not read: it has placeholders for the entities."""
+    title = typed_field(record, "title", str)
     triples = [_triple(relation, record.place) for relation in typed_field(record, "relations", list, str)]
-    linked = {name for subject, _, object_ in triples for name in (subject, object_)}
-    names = dict.fromkeys(name.strip() for name in typed_field(record, "entities", list, str))
+    names = typed_field(record, "entities", list, str)
+    yield _paper(
+        record.place, title, names, triples, record.fields.get("abstract_og"), record.fields.get("id")
+    )
+
+
+def is_agenda_row(cells: Sequence[str]) -> bool:
+    """The columns are the title, entities, their types, triples, the abstract and an order of mention."""
+    return len(cells) in (5, 6) and _TYPES.fullmatch(cells[2]) is not None
+
+
+def read_agenda_table(table: Table, path: Path) -> Iterator[Item]:
+    vocabulary = path.with_name("relations.vocab")
+    relations = (
+        [line.strip() for line in stream_lines(vocabulary, None)] if vocabulary.exists() else RELATIONS
+    )
+    for row in table.every_row():
+        if isinstance(row, BadRow):
+            yield Invalid(f"{table.place(row.line)}: {row.fault}")
+        else:
+            yield from attempt(_from_row(table.place(row.line), row.cells, relations))
+
+
+def _from_row(place: str, cells: Sequence[str], relations: Sequence[str]) -> Iterator[Record]:
+    title, entities, types, numbered, abstract = cells[:5]
+    names = entities.split(" ; ")
+    if len(names) != len(types.split()):
+        raise UserError(f"{place}, field 'entities': {len(names)} names for {len(types.split())} types")
+
+    def pick(among: Sequence[str], number: str, field: str) -> str:
+        if int(number) >= len(among):
+            raise UserError(f"{place}, field {field!r}: the number {number} points past the end of its list")
+        return among[int(number)]
+
+    triples = []
+    for triple in filter(None, map(str.strip, numbered.split(";"))):
+        if not (numbers := _NUMBERS.fullmatch(triple)):
+            raise UserError(f"{place}, field 'triples': expected three numbers, got {reprlib.repr(triple)}")
+        lists = (names, relations, names)
+        triples.append([pick(among, n, "triples") for among, n in zip(lists, numbers.groups(), strict=True)])
+    text = _PLACEHOLDER.sub(lambda match: pick(names, match[1], "abstract"), abstract)
+    yield _paper(place, title, names, triples, text)
+
+
+def _paper(
+    place: str, title: str, names: Iterable[str], triples: Iterable[Sequence[str]], text: Any, key: Any = None
+) -> Entry:
+    """The title is the one keyword."""
+    worded = [(s.strip(), relation.lower().replace("-", " "), o.strip()) for s, relation, o in triples]
+    linked = {name for triple in worded for name in triple[::2]}
     fields = {
-        "id": record.fields.get("id"),
-        "keywords": [title] if title else [],
-        "triples": triples,
-        "entities": [name for name in names if name not in linked],
-        "text": record.fields.get("abstract_og"),
+        "id": key,
+        "keywords": [title] if title.strip() else [],
+        "triples": worded,
+        "entities": [name for name in dict.fromkeys(map(str.strip, names)) if name not in linked],
+        "text": text,
     }
-    yield Record(record.place, fields)
+    return Entry(place, fields)
 
 
-def _triple(text: str, place: str) -> tuple[str, str, str]:
-    if not (parts := _RELATION.fullmatch(text)):
+def _triple(text: str, place: str) -> list[str]:
+    if len(parts := _RELATION.split(text, maxsplit=1)) != 3:
         raise UserError(
             f"{place}, field 'relations': expected head -- RELATION -- tail, got {reprlib.repr(text)}"
         )
-    return parts[1].strip(), parts[2].lower().replace("-", " "), parts[3].strip()
+    return parts

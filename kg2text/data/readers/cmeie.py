@@ -37,7 +37,7 @@ def from_cmeie(record: Record) -> Iterator[Item]:
         [(disease, _)] = Counter(diseases or subjects).most_common(1)
         yield Note("passages without a disease@ prefix, whose keyword is their commonest subject")
     else:
-        yield Dropped("without keywords")
+        yield Dropped("without keywords", Record(record.place, {"id": record.fields.get("id"), "text": text}))
         return
     # Where the name of the disease was lost, its mark is still there.
     text = re.sub(r"^@|@(?=。)", "", text)

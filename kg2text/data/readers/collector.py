@@ -8,8 +8,21 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from kg2text.data.example import Example
-from kg2text.data.readers.record import Citation, Dropped, IgnoredColumns, Item, Note, Record, Withdrawal
+from graphs.io.notes import BadRecords
+from kg2text.data.example import Example, field_named
+from kg2text.data.limits import excess_of
+from kg2text.data.readers.options import Options
+from kg2text.data.readers.record import (
+    Citation,
+    Dropped,
+    Entry,
+    IgnoredColumns,
+    Invalid,
+    Item,
+    Note,
+    Record,
+    Withdrawal,
+)
 from kg2text.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -18,7 +31,9 @@ logger = logging.getLogger(__name__)
 class Collector:
     """Gathers the examples of one corpus. It takes one record at a time, and keeps none."""
 
-    def __init__(self) -> None:
+    def __init__(self, options: Options | None = None, from_files: bool = False) -> None:
+        self._options, self._from_files = options or Options(), from_files
+        self._bad = BadRecords(self._options.skip_invalid, logger.warning)
         self._examples: dict[str, Example] = {}
         self._places: dict[str, str] = {}
         self._pmids: set[str] = set()
@@ -26,11 +41,13 @@ class Collector:
         self._dropped: Counter[str] = Counter()
 
     def add(self, items: Iterable[Item], origin: str) -> list[Example]:
-        """Checks the records of one file, notes once what was left out of them, and returns them."""
-        found = []
+        """Checks the records of one file, notes once what was left out, and returns its `Entry`s."""
+        entries = []
         ignored_keys: set[str] = set()
         notes: Counter[str] = Counter()
         for item in items:
+            if isinstance(item, Dropped) and item.text_alone and self._options.texts_alone:
+                item = item.text_alone
             if isinstance(item, Note):
                 notes[item.message] += 1
             elif isinstance(item, Dropped):
@@ -41,17 +58,19 @@ class Collector:
                 self._ignored_columns.update(item.names)
             elif isinstance(item, Withdrawal):
                 self._withdraw(item.pmid)
-            else:
-                example = _validate(*item)
-                found.append(self._keep(example, item))
+            elif isinstance(item, Invalid):
+                self._reject(item.message)
+            elif example := self._take(item):
+                if isinstance(item, Entry):
+                    entries.append(example)
                 if isinstance(item.fields, Mapping):
-                    ignored_keys.update(str(key) for key in item.fields if key not in Example.model_fields)
+                    ignored_keys.update(str(key) for key in item.fields if not field_named(key))
                     notes["empty references dropped"] += _empty_references(item.fields, example)
         if ignored_keys:
             logger.info("%s: ignored keys: %s", origin, ", ".join(sorted(ignored_keys)))
         for message, count in (+notes).items():
             logger.info("%s: %s: %d", origin, message, count)
-        return found
+        return entries
 
     def finish(self, origin: str) -> list[Example]:
         """The examples in order. Says how many records were dropped, and refuses if all were."""
@@ -61,14 +80,32 @@ class Collector:
             if not kept:
                 raise UserError(f"{origin}: holds no examples; records dropped: {reasons}")
             total = kept + self._dropped.total()
-            logger.info("%s: kept %s of %s records; dropped %s", origin, f"{kept:,}", f"{total:,}", reasons)
+            log = logger.warning if self._bad.count else logger.info
+            log("%s: kept %s of %s records; dropped %s", origin, f"{kept:,}", f"{total:,}", reasons)
         return list(self._examples.values())
+
+    def _take(self, record: Record) -> Example | None:
+        try:
+            return self._keep(_validate(*record, self._options.texts_alone), record)
+        except UserError as error:
+            message = str(error)
+        self._reject(message)
+        return None
+
+    def _reject(self, message: str) -> None:
+        if not self._bad.skip:
+            raise UserError(f"{message} (--skip-invalid leaves it out)" if self._from_files else message)
+        self._bad.add(message)
+        self._dropped["invalid"] += 1
 
     def _keep(self, example: Example, record: Record) -> Example:
         place = record.place
         if not example.id:
-            example = example.model_copy(update={"id": str(len(self._examples) + 1)})
+            # Bad records count, so that mending one changes no other's id.
+            example = example.model_copy(update={"id": str(len(self._examples) + self._bad.count + 1)})
             place += " (which has no id, so takes its position)"
+        if excess := excess_of(example, with_texts=self._options.to_train):
+            raise UserError(f"{record.place}: {excess}")
         if earlier := self._examples.get(example.id):
             if not (isinstance(record, Citation) and example.id in self._pmids):
                 raise UserError(
@@ -88,7 +125,7 @@ class Collector:
             self._dropped["deleted from PubMed"] += 1
 
 
-def _validate(place: str, fields: Any) -> Example:
+def _validate(place: str, fields: Any, texts_alone: bool) -> Example:
     if isinstance(fields, Example):
         return fields
     if not isinstance(fields, Mapping):
@@ -96,7 +133,7 @@ def _validate(place: str, fields: Any) -> Example:
             f'{place}: expected an object such as {{"triples": [...]}}, got {reprlib.repr(fields)}'
         )
     try:
-        return Example.model_validate(fields)
+        return Example.model_validate(fields, context={"texts_alone": texts_alone})
     except ValidationError as error:
         first = error.errors()[0]
         field = f", field {first['loc'][0]!r}" if first["loc"] else ""
@@ -104,7 +141,7 @@ def _validate(place: str, fields: Any) -> Example:
 
 
 def _empty_references(fields: Mapping[str, Any], example: Example) -> int:
-    if (text := fields.get("text")) is None:
+    if (text := next((value for key, value in fields.items() if field_named(key) == "text"), None)) is None:
         return 0
     given = len(text) if isinstance(text, list | tuple) else 1
     return max(given - len(example.text), 0)

@@ -1,12 +1,13 @@
 """CSL: Chinese scientific abstracts with keywords (Li et al., COLING 2022). Its tables have no header."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import zip_longest
 from pathlib import Path
 
-from graphs.io import Row, open_table
-from kg2text.data.readers.record import Item, NotACorpus, Options, document
+from graphs.io import BadRow, Table, open_table
+from kg2text.data.readers.options import Options
+from kg2text.data.readers.record import Invalid, Item, NotACorpus, document
 from kg2text.errors import UserError
 
 # Every row of the benchmark opens with the prompt of its task.
@@ -21,18 +22,22 @@ def is_csl(first_row: list[str]) -> bool:
     return len(first_row) == 5 and first_row[4] in _CATEGORIES.split()
 
 
-def read_csl(path: Path, first_row: list[str], rows: Iterable[Row], options: Options) -> Iterator[Item]:
+def read_csl(table: Table, path: Path, options: Options) -> Iterator[Item]:
     """The authors' keywords and the abstract. The category is the group."""
-    if len(first_row) == 5:
-        for line, (_, abstract, keywords, _, category) in rows:
-            yield document(f"{path}, line {line}", keywords.split("_"), abstract, group=category)
-    elif first_row[0] == _KEYWORD_TASK:
-        yield from _read_benchmark(path, rows, options)
+    if table.width == 5:
+        for row in table.every_row():
+            place, (_, abstract, keywords, _, category) = table.place(row.line), row.cells
+            if isinstance(row, BadRow):
+                yield Invalid(f"{place}: {row.fault}")
+            else:
+                yield document(place, keywords.split("_"), abstract, group=category)
+    elif table.first[0] == _KEYWORD_TASK:
+        yield from _read_benchmark(path, table, options)
     else:
         raise NotACorpus(f"{path}: this task of CSL has no keywords; it is read along with kg/{path.name}")
 
 
-def _read_benchmark(path: Path, rows: Iterable[Row], options: Options) -> Iterator[Item]:
+def _read_benchmark(path: Path, rows: Table, options: Options) -> Iterator[Item]:
     """Here the title is joined to the abstract, so other tasks' files give the abstract and the category."""
     abstracts, categories = (path.resolve().parent.parent / task / path.name for task in ("ts", "cls_ctg"))
     if not abstracts.exists():

@@ -1,34 +1,47 @@
-"""JSON Lines, or one JSON array. Either is read a record at a time."""
+"""JSON Lines, one JSON array, or indented objects. Each is read a record at a time."""
 
 import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
-from kg2text.data.readers.record import Options, Record
-from kg2text.data.readers.streams import PIECE, join_lines, stream_lines, stream_pieces
+from graphs.io.limits import DEEPEST, LONGEST_RECORD, too_deep, too_long
+from graphs.io.streams import PIECE, format_suffix, join_lines, stream_lines, stream_pieces
+from kg2text.data.readers.options import Options
+from kg2text.data.readers.record import Invalid, Item, Record
 from kg2text.errors import UserError
+from kg2text.graph_errors import as_user_error
 
 _BLANK = re.compile(r"[\s\ufeff]*")
 _LONGEST_TOKEN = len(r"\ud83d\ude00")
 
 
-def read_jsonl(path: Path, options: Options) -> Iterator[Record]:
+def is_json(first_line: str) -> bool:
+    return re.match(r'[\s\[]*+\{\s*+(?:"|$)|\s*+\[\s*+$', first_line) is not None
+
+
+def read_jsonl(path: Path, options: Options) -> Iterator[Item]:
     # The start is kept and not read again, because the path may be a pipe.
     pieces = stream_pieces(path, options.encoding)
-    start = []
-    for piece in pieces:
-        start.append(piece)
-        if not _BLANK.fullmatch(piece):
+    first, breaks = "", 0
+    for first in pieces:
+        if not _BLANK.fullmatch(first):
             break
-    if "".join(start).lstrip("\ufeff \t\n").startswith("["):
-        return _Array(chain(start, pieces), path).records()
-    return parse_lines(join_lines(chain(start, pieces)), path)
+        breaks += first.endswith("\n")
+    else:
+        return iter(())
+    text, line = chain(repeat("\n", breaks), [first], pieces), first.strip("\ufeff \t\n")
+    if line.startswith("["):
+        return _Window(text, path).array()
+    if line == "{" or (format_suffix(path) == ".json" and first.endswith("\n") and not line.endswith("}")):
+        return _Window(text, path).objects()
+    return _lines(join_lines(text, path), path)
 
 
+@as_user_error()
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     """The lines of a text file, empty ones included. The final newline is optional."""
     return list(stream_lines(path, encoding))
@@ -36,29 +49,52 @@ def read_lines(path: Path, encoding: str | None = None) -> list[str]:
 
 def parse_lines(lines: Iterable[str], path: Path) -> Iterator[Record]:
     """A record for each line that is not blank."""
+    for item in _lines(lines, path):
+        if isinstance(item, Invalid):
+            raise UserError(item.message)
+        yield item
+
+
+def _lines(lines: Iterable[str], path: Path) -> Iterator[Record | Invalid]:
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         place = f"{path}, line {number}"
         try:
-            yield Record(place, _DECODER.decode(line))
+            yield _record(place, _DECODER.decode(line), line)
         except json.JSONDecodeError as error:
-            raise UserError(
+            yield Invalid(
                 f"{place}: not valid JSON ({error.msg}: column {error.colno}); "
                 "JSON Lines has one whole object on each line"
-            ) from None
-        except (ValueError, RecursionError) as error:
-            raise UserError(f"{place}: {error}") from None
+            )
+        except RecursionError:
+            yield Invalid(str(too_deep(place)))
 
 
-class _Array:
-    """Moves a window over an array, and lets the standard decoder read each item in it."""
+def _record(place: str, value: Any, source: str) -> Record | Invalid:
+    if isinstance(value, _Repeats):
+        return Invalid(f"{place}: the key {value.key!r} is given twice")
+    if source.count("{") > 1 or source.count("[") >= DEEPEST:
+        level = [value]
+        for _ in range(DEEPEST + 1):
+            if not (level := [item for item in level if isinstance(item, list | dict)]):
+                break
+            if repeats := next((item for item in level if isinstance(item, _Repeats)), None):
+                return _record(place, repeats, "")
+            level = [inner for item in level for inner in (item.values() if isinstance(item, dict) else item)]
+        else:
+            return Invalid(str(too_deep(place)))
+    return Record(place, value)
+
+
+class _Window:
+    """Moves over a file whose values span lines, and lets the standard decoder read each of them."""
 
     def __init__(self, pieces: Iterator[str], path: Path) -> None:
         self._pieces, self._path = pieces, path
         self._window, self._at, self._line = "", 0, 1
 
-    def records(self) -> Iterator[Record]:
+    def array(self) -> Iterator[Item]:
         self._take("[")
         number = 0
         while not self._take("]"):
@@ -66,26 +102,34 @@ class _Array:
                 raise UserError(f"{self._place()}: not valid JSON (expected ',' or ']' after item {number})")
             number += 1
             self._next_character()
-            yield Record(f"{self._place()}, item {number}", self._item())
+            yield self._item(f"{self._place()}, item {number}")
         if self._next_character():
             raise UserError(f"{self._place()}: not valid JSON (more follows the end of the array)")
 
-    def _item(self) -> Any:
+    def objects(self) -> Iterator[Item]:
+        while self._next_character():
+            yield self._item(self._place())
+
+    def _item(self, place: str) -> Item:
         while True:
             try:
                 item, end = _DECODER.raw_decode(self._window, self._at)
             except json.JSONDecodeError as error:
                 near_end = len(self._window) - error.pos <= _LONGEST_TOKEN
-                if (near_end or error.msg.startswith("Unterminated string")) and self._widen():
-                    continue
+                if near_end or error.msg.startswith("Unterminated string"):
+                    if len(self._window) - self._at > LONGEST_RECORD:
+                        raise too_long(place, "many examples go in one array, or one on each line") from None
+                    if self._widen():
+                        continue
                 self._move_to(error.pos)
                 raise UserError(
                     f"{self._place()}: not valid JSON ({error.msg.removesuffix(' at')})"
                 ) from None
-            except (ValueError, RecursionError) as error:
-                raise UserError(f"{self._place()}: {error}") from None
+            except RecursionError:
+                raise too_deep(place) from None
+            source = self._window[self._at : end]
             self._move_to(end)
-            return item
+            return _record(place, item, source)
 
     def _take(self, character: str) -> bool:
         if found := self._next_character() == character:
@@ -101,8 +145,9 @@ class _Array:
                 return self._window[self._at : self._at + 1]
 
     def _widen(self) -> bool:
-        """Forgets what is read and at least doubles the rest, so that a long item takes linear time."""
-        more, wanted = [], max(PIECE, len(self._window) - self._at)
+        """Forgets what is read and doubles the rest, so that a long item takes linear time."""
+        rest = len(self._window) - self._at
+        more, wanted = [], max(PIECE, min(rest, LONGEST_RECORD - rest))
         while wanted > 0 and (piece := next(self._pieces, "")):
             more.append(piece)
             wanted -= len(piece)
@@ -118,11 +163,17 @@ class _Array:
         return f"{self._path}, line {self._line}"
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+class _Repeats(dict[str, Any]):
+    """An object that gives a key twice. The decoder would keep the last value and say nothing."""
+
+    key: str
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise ValueError(f"the key {key!r} is given twice")
+        fields = _Repeats(fields)
+        [(fields.key, _)] = Counter(key for key, _ in pairs).most_common(1)
     return fields
 
 
@@ -131,5 +182,5 @@ _DECODER = json.JSONDecoder(
     parse_int=str,
     parse_float=str,
     parse_constant=lambda name: None if name == "NaN" else name,
-    object_pairs_hook=_without_repeats,
+    object_pairs_hook=_object,
 )

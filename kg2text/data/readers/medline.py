@@ -10,8 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from kg2text.data.readers.record import Item, Options, document
-from kg2text.data.readers.streams import stream_lines
+from kg2text.data.readers.line_blocks import Block, line_blocks
+from kg2text.data.readers.options import Options
+from kg2text.data.readers.record import Item, attempt, document
 from kg2text.errors import UserError
 
 _FIELD = re.compile(r"(?P<tag>[A-Z][A-Z0-9 ]{3})-(?: (?P<value>.*))?")
@@ -28,33 +29,25 @@ def mesh_heading(term: str) -> str:
 
 def read_medline(path: Path, options: Options) -> Iterator[Item]:
     """MeSH headings and author keywords are the keywords, and the abstract is the text."""
-    for place, fields in _citations(path, options.encoding):
-        [pmid] = fields["PMID"]
-        if not pmid.isdecimal():
-            raise UserError(f"{place}, field 'PMID': expected a number, got {reprlib.repr(pmid)}")
-        keywords = [*map(mesh_heading, fields["MH"]), *(keyword.lstrip("*") for keyword in fields["OT"])]
-        yield document(place, keywords, " ".join(" ".join(fields["AB"]).split()), pmid)
+    for lines in line_blocks(path, options.encoding, is_medline):
+        yield from attempt(_citation(lines, path))
 
 
-def _citations(path: Path, encoding: str | None) -> Iterator[tuple[str, dict[str, list[str]]]]:
-    place = ""
-    fields: dict[str, list[str]] = defaultdict(list)
-    values: list[str] = []
-    for number, line in enumerate(stream_lines(path, encoding), 1):
-        if not (line := line.rstrip()):
+def _citation(lines: Block, path: Path) -> Iterator[Item]:
+    fields: dict[str, list[list[str]]] = defaultdict(list)
+    wrapped: list[str] = []
+    for number, line in lines:
+        if line[0].isspace() and wrapped:
+            wrapped.append(line.strip())
             continue
-        if line[0].isspace() and values:
-            values[-1] += f" {line.strip()}"
-            continue
-        field = _FIELD.fullmatch(line)
-        if field and field["tag"] == "PMID":
-            if place:
-                yield place, fields
-            place, fields = f"{path}, line {number}", defaultdict(list)
-        if not (field and place):
-            expected = "a field such as 'AB  - text'" if place else "'PMID- ' and a number"
+        field = _FIELD.fullmatch(line := line.rstrip())
+        if not (field and (fields or field["tag"] == "PMID")):
+            expected = "a field such as 'AB  - text'" if fields else "'PMID- ' and a number"
             raise UserError(f"{path}, line {number}: expected {expected}, got {reprlib.repr(line)}")
-        values = fields[field["tag"].rstrip()]
-        values.append((field["value"] or "").strip())
-    if place:
-        yield place, fields
+        fields[field["tag"].rstrip()].append(wrapped := [(field["value"] or "").strip()])
+    [pmid], headings, own, abstract = (list(map(" ".join, fields[tag])) for tag in ("PMID", "MH", "OT", "AB"))
+    place = f"{path}, line {lines[0][0]}"
+    if not pmid.isdecimal():
+        raise UserError(f"{place}, field 'PMID': expected a number, got {reprlib.repr(pmid)}")
+    keywords = [*map(mesh_heading, headings), *(keyword.lstrip("*") for keyword in own)]
+    yield document(place, keywords, " ".join(" ".join(abstract).split()), pmid)

@@ -34,10 +34,7 @@ def article_fields(article: Element, origin: str) -> tuple[str, list[str], str]:
     keywords = citation.findall("MeshHeadingList/MeshHeading/DescriptorName")
     keywords += citation.findall("KeywordList/Keyword")
     sections = citation.findall("Article/Abstract/AbstractText") or citation.findall("Abstract/AbstractText")
-    try:
-        return pmid, [_text(keyword).lstrip("*") for keyword in keywords], _abstract(sections)
-    except RecursionError:
-        raise UserError(f"{place_of(article, origin)}: the markup is nested too deeply") from None
+    return pmid, [_text(keyword).lstrip("*") for keyword in keywords], _abstract(sections)
 
 
 def _abstract(sections: list[Element]) -> str:

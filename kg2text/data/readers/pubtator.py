@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from kg2text.data.readers.record import Item, Options, document
-from kg2text.data.readers.streams import stream_lines
+from kg2text.data.readers.line_blocks import Block, line_blocks
+from kg2text.data.readers.options import Options
+from kg2text.data.readers.record import Item, attempt, document
 from kg2text.errors import UserError
+from kg2text.graph_errors import as_user_error
 
-_PASSAGE = re.compile(r"\s*(?P<pmid>[^|\t]+)\|(?P<part>[ta])\|(?P<text>.*)")
+_PASSAGE = re.compile(r"\s*+(?P<pmid>[^|\t]++)\|(?P<part>[ta])\|(?P<text>.*)")
 _NO_ID = {"", "-", "-1"}
 _WORDING = {"CID": "induces"}  # Chemical-induced disease.
 
@@ -72,39 +74,49 @@ def is_pubtator(first_line: str) -> bool:
 
 
 def read_pubtator(path: Path, options: Options) -> Iterator[Item]:
-    """The mentions are the keywords, and name the ends of each relation. The text includes the title."""
-    for paper in parse_pubtator(path, options.encoding):
-        names = paper.names()
-        triples = []
-        for kind, subject, object_, line in paper.relations:
-            for concept in (subject, object_):
-                if concept not in names:
-                    raise UserError(f"{path}, line {line}: no mention in {paper.pmid} has the id {concept!r}")
-            triples.append(
-                (names[subject], _WORDING.get(kind, kind.replace("_", " ").lower()), names[object_])
-            )
-        keywords = [mention.text for mention in paper.mentions]
-        text = " ".join(paper.text.split())
-        yield document(f"{path}, line {paper.line}", keywords, text, paper.pmid, triples=triples)
+    for lines in line_blocks(path, options.encoding, _is_title):
+        yield from attempt(_example(lines, path))
 
 
 def parse_pubtator(path: str | Path, encoding: str | None = None) -> Iterator[Document]:
     """The documents of a file, one at a time, with all their annotations."""
-    paper = None
-    for number, line in enumerate(stream_lines(Path(path), encoding), 1):
-        if not line.strip():
-            continue
+    with as_user_error():
+        for lines in line_blocks(Path(path), encoding, _is_title):
+            yield _document(lines, Path(path))
+
+
+def _is_title(line: str) -> bool:
+    passage = _PASSAGE.match(line)
+    return passage is not None and passage["part"] == "t"
+
+
+def _example(lines: Block, path: Path) -> Iterator[Item]:
+    """The mentions are the keywords, and name the ends of each relation. The text includes the title."""
+    paper = _document(lines, path)
+    names = paper.names()
+    triples = []
+    for kind, subject, object_, line in paper.relations:
+        for concept in (subject, object_):
+            if concept not in names:
+                raise UserError(f"{path}, line {line}: no mention in {paper.pmid} has the id {concept!r}")
+        triples.append((names[subject], _WORDING.get(kind, kind.replace("_", " ").lower()), names[object_]))
+    keywords = [mention.text for mention in paper.mentions]
+    text = " ".join(paper.text.split())
+    yield document(f"{path}, line {paper.line}", keywords, text, paper.pmid, triples=triples)
+
+
+def _document(lines: Block, path: Path) -> Document:
+    paper = Document("", 0, "")
+    for number, line in lines:
         passage = _PASSAGE.match(line)
         if passage and passage["part"] == "t":
-            if paper:
-                yield paper
             paper = Document(passage["pmid"].strip(), number, passage["text"].rstrip("\t"))
             continue
         place = f"{path}, line {number}"
         pmid, *cells = [passage["pmid"].strip()] if passage else [cell.strip() for cell in line.split("\t")]
         if not passage and len(cells) < 3:
             raise _bad_line(place, line)
-        if paper is None or pmid != paper.pmid:
+        if not paper.line or pmid != paper.pmid:
             raise UserError(f"{place}, field 'PMID': no title line {pmid}|t|... opens this document")
         if passage:
             if paper.abstract:
@@ -114,8 +126,7 @@ def parse_pubtator(path: str | Path, encoding: str | None = None) -> Iterator[Do
             paper.relations.append(Relation(cells[0], cells[1], cells[2], number))
         else:
             paper.mentions.append(_mention(cells, place, line))
-    if paper:
-        yield paper
+    return paper
 
 
 def _mention(cells: list[str], place: str, line: str) -> Mention:

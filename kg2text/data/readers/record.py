@@ -1,21 +1,13 @@
-"""What a reader is given and what it yields."""
+"""What a reader yields."""
 
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from kg2text.errors import UserError
 
 _KINDS: dict[type, str] = {str: "text", list: "a list", dict: "an object"}
-
-
-class Options(NamedTuple):
-    """What a file cannot say for itself. `read_examples` describes the fields."""
-
-    encoding: str | None = None
-    text_column: str | None = None
-    keyword_columns: Sequence[str] = ()
-    keyword_separator: str | None = None
 
 
 class Record(NamedTuple):
@@ -29,6 +21,20 @@ class Citation(Record):
     """A record whose id is a PMID. Searches overlap, so a second copy is dropped and is no error."""
 
 
+class Entry(Record):
+    """A record of a benchmark. It has no id that would tell a second copy, so folders look for those."""
+
+
+class Multilingual(Entry):
+    """An entry whose `text` is pairs of a language, if one is given, and a reference."""
+
+
+class Invalid(NamedTuple):
+    """Stands for a bad record. The message starts with its place."""
+
+    message: str
+
+
 class Withdrawal(NamedTuple):
     """Takes back an earlier citation."""
 
@@ -39,6 +45,7 @@ class Dropped(NamedTuple):
     """Stands for a record that is left out. The reason follows a count, as in `3 without text`."""
 
     reason: str
+    text_alone: Record | None = None  # The record, if all that it lacks is keywords.
 
 
 class Note(NamedTuple):
@@ -53,11 +60,28 @@ class IgnoredColumns(NamedTuple):
     names: list[str]
 
 
-Item: TypeAlias = Record | Withdrawal | Dropped | Note | IgnoredColumns
+Item: TypeAlias = Record | Invalid | Withdrawal | Dropped | Note | IgnoredColumns
 
 
 class NotACorpus(UserError):
     """The file holds something else. In a folder it is skipped, with a warning."""
+
+
+class WholeGraph(NotACorpus):
+    """The file holds triples, and nothing that parts them into examples."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path}: a graph, with no ids or texts")
+
+
+def attempt(items: Iterable[Item]) -> list[Item]:
+    """What a generator makes of one record, or else why it could not."""
+    try:
+        return list(items)
+    except NotACorpus:
+        raise
+    except UserError as error:
+        return [Invalid(str(error))]
 
 
 def document(
@@ -66,10 +90,9 @@ def document(
     """The record of a text with keywords. Collections of abstracts always hold some that lack either."""
     if not text.strip():
         return Dropped("without text")
-    if not (keywords := distinct(keywords)):
-        return Dropped("without keywords")
-    fields |= {"keywords": keywords, "text": text}
-    return Citation(place, fields | {"id": pmid}) if pmid else Record(place, fields)
+    fields |= {"keywords": distinct(keywords), "text": text}
+    record = Citation(place, fields | {"id": pmid}) if pmid else Record(place, fields)
+    return record if fields["keywords"] else Dropped("without keywords", record)
 
 
 def distinct(names: Iterable[str]) -> list[str]:

@@ -1,58 +1,100 @@
-"""WebNLG's XML (Gardent et al., "Creating Training Corpora for NLG Micro-Planners")."""
+"""WebNLG (Gardent et al., "Creating Training Corpora for NLG Micro-Planners"), and DART in its XML."""
 
-from collections.abc import Iterator
+import re
+import reprlib
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 from xml.etree.ElementTree import Element
 
-import regex
-
+from graphs.io.wording import readable_relation, spaced
+from kg2text.data.example import split_triple
 from kg2text.data.readers.elements import place_of
-from kg2text.data.readers.record import Record
+from kg2text.data.readers.record import Entry, Multilingual, Record, typed_field
 from kg2text.errors import UserError
 
-_LITERAL = regex.compile(r'"(?P<value>.*)"\s*(?P<unit>\([^()]*\))?')
-# The last branch ends an acronym (UTC|Offset), but not before its plural (URLs).
-_CAMEL_JOINT = regex.compile(
-    r"(?<=\p{Ll})(?=\p{Lu})|(?<=\d)(?=\p{Lu}\p{Ll})|(?<=\p{Lu})(?=\p{Lu}(?!s\b)\p{Ll})"
-)
-# A capital alone is a name (vitamin C), unless it is the article.
-_CAPITALISED_WORD = regex.compile(r"\b\p{Lu}[\p{Ll}\p{M}]+|\bA(?= )")
+_LITERAL = re.compile(r'"(?P<value>.*)"\s*+(?P<unit>\([^()]*+\))?')
+_DART_CATEGORY = "MISC"  # Its only one.
 
 
 def from_entry(entry: Element, origin: str) -> Iterator[Record]:
-    place = place_of(entry, origin)
+    place, category = place_of(entry, origin), entry.get("category")
     triples = entry.findall("modifiedtripleset/mtriple")
     if not triples:
         raise UserError(f"{place}: the entry has no <modifiedtripleset> with an <mtriple>")
+    is_dart = category == _DART_CATEGORY
     fields = {
-        "triples": [_triple(_text(triple), place_of(triple, origin)) for triple in triples],
+        "triples": [_triple(_text(t), f"{place_of(t, origin)}, field 'mtriple'", is_dart) for t in triples],
         # The enriched release puts the sentence in <text>, beside its annotations.
-        "text": [_text(next(lex.iterfind("text"), lex)) for lex in entry.iterfind("lex")],
-        "group": entry.get("category"),
+        "text": [(lex.get("lang"), _text(next(lex.iterfind("text"), lex))) for lex in entry.iterfind("lex")],
+        "group": None if is_dart else category,
     }
-    yield Record(place, fields)
+    yield Multilingual(place, fields)
+
+
+def is_hub_entry(fields: Mapping[str, Any]) -> bool:
+    return "modified_triple_sets" in fields
+
+
+def from_hub_entry(record: Record) -> Iterator[Record]:
+    """A row of Hugging Face's `web_nlg`."""
+    sets, lex = (
+        Record(f"{record.place}, in {key!r}", typed_field(record, key, dict))
+        for key in ("modified_triple_sets", "lex")
+    )
+    triples = [triple for triples in typed_field(sets, "mtriple_set", list, list) for triple in triples]
+    texts = typed_field(lex, "text", list)
+    languages = typed_field(lex, "lang", list, str) if lex.fields.get("lang") else [""] * len(texts)
+    if len(languages) != len(texts):
+        raise UserError(f"{lex.place}, field 'lang': expected one for each text")
+    fields = {
+        "triples": [_triple(str(triple), f"{sets.place}, field 'mtriple_set'") for triple in triples],
+        "text": list(zip(languages, texts, strict=True)),
+        "group": record.fields.get("category"),
+    }
+    yield Multilingual(record.place, fields)
+
+
+def is_gem_entry(fields: Mapping[str, Any]) -> bool:
+    return "webnlg_id" in fields and "input" in fields
+
+
+def from_gem_entry(record: Record) -> Iterator[Record]:
+    """A row of `GEM/web_nlg`."""
+    place = f"{record.place}, field 'input'"
+    fields = {
+        "id": record.fields.get("gem_id"),
+        "triples": [_triple(triple, place) for triple in typed_field(record, "input", list, str)],
+        "text": gem_texts(record),
+        "group": record.fields.get("category"),
+    }
+    yield Entry(record.place, fields)
+
+
+def gem_texts(record: Record) -> Any:
+    """GEM gives a row one target to train on, or references to score with."""
+    return record.fields.get("references") or record.fields.get("target")
+
+
+def readable_triple(parts: Sequence[str], is_dart: bool = False) -> tuple[str, str, str]:
+    subject, relation, object_ = (part.strip() for part in parts)
+    # DART writes most relations in capitals, which therefore mark no acronym.
+    relation = spaced(relation.lower()) if is_dart and relation.isupper() else readable_relation(relation)
+    return readable_entity(subject), relation, readable_entity(object_)
 
 
 def readable_entity(name: str) -> str:
     """`Aarhus_Airport` becomes `Aarhus Airport`, and `"100305.0"(minutes)` becomes `100305.0 (minutes)`."""
     if literal := _LITERAL.fullmatch(name):
         name = f"{literal['value']} {literal['unit'] or ''}"
-    return " ".join(name.replace("_", " ").split())
+    return spaced(name)
 
 
-def readable_relation(name: str) -> str:
-    """`cityServed` becomes `city served`; acronyms keep their capitals."""
-    words = " ".join(_CAMEL_JOINT.sub(" ", name.replace("_", " ")).split())
-    return _CAPITALISED_WORD.sub(lambda word: word[0].lower(), words)
-
-
-def _triple(text: str, place: str) -> tuple[str, str, str]:
-    parts = text.split(" | " if " | " in text else "|")
-    if len(parts) != 3:
-        raise UserError(f"{place}, field 'mtriple': expected subject | relation | object, got {text!r}")
-    subject, relation, object_ = (part.strip() for part in parts)
-    return readable_entity(subject), readable_relation(relation), readable_entity(object_)
+def _triple(text: str, place: str, is_dart: bool = False) -> tuple[str, str, str]:
+    if len(parts := split_triple(text)) != 3:
+        raise UserError(f"{place}: expected subject | relation | object, got {reprlib.repr(text)}")
+    return readable_triple(parts, is_dart)
 
 
 def _text(element: Element) -> str:
     # Line breaks and indentation inside an element are layout.
-    return regex.sub(r"\s*\n\s*", " ", "".join(element.itertext())).strip()
+    return " ".join(filter(None, map(str.strip, "".join(element.itertext()).split("\n"))))

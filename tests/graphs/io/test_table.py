@@ -27,6 +27,8 @@ def read(path, content, encoding=None, needs=NEEDS):
         '\ufeffdrug,dose mg\r\nNA,007\r\n"Analgesics, Opioid",1.10\r\n',
         'drug,dose mg\rNA,007\r"Analgesics, Opioid",1.10\r',
         "Drug;DOSE_MG\nNA;007\nAnalgesics, Opioid;1.10\n",
+        '"drug" , "dose mg"\n "NA" , 007\n"Analgesics, Opioid" ,"1.10" \n',
+        "drug | dose mg\nNA | 007\nAnalgesics, Opioid | 1.10\n",
         "dose mg\tname\n007\tNA\n1.10\tAnalgesics, Opioid\n",
         '\n,\n drug , doseMg \n\n NA\xa0, 007\n,\n "Analgesics, Opioid", 1.10 \n\n',
         ',drug,dose mg,,\n0,NA,007,,\n1,"Analgesics, Opioid",1.10\n',
@@ -71,12 +73,28 @@ def test_a_quote_that_opens_nothing_is_text_in_tsv(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("encoding", ["gb18030", "utf-16", "utf-16-le"])
-def test_another_encoding_must_be_named(tmp_path, encoding):
-    content = "drug,dose mg\n吗啡,5\n".encode(encoding)
-    assert read(tmp_path / "a.csv", content, encoding)[0] == [["吗啡", "5"]]
-    with pytest.raises(InputError, match=r"line \d: not UTF-8 text; .* --encoding"):
+@pytest.mark.parametrize(("encoding", "drug"), [("gb18030", "吗啡"), ("cp1252", "café")])
+def test_another_encoding_must_be_named(tmp_path, encoding, drug):
+    content = f"drug,dose mg\n{drug},5\n".encode(encoding)
+    assert read(tmp_path / "a.csv", content, encoding)[0] == [[drug, "5"]]
+    with pytest.raises(InputError, match=r"line 2: not UTF-8 text; .* --encoding"):
         read(tmp_path / "a.csv", content)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("named", [None, "cp1252"])
+def test_a_byte_order_mark_settles_the_encoding(tmp_path, encoding, named):
+    assert read(tmp_path / "a.csv", "drug,dose mg\n吗啡,5\n".encode(encoding), named)[0] == [["吗啡", "5"]]
+
+
+def test_a_long_cell_is_read(tmp_path):
+    assert read(tmp_path / "a.csv", f'drug,dose mg\n"{"a" * 200_000}",5')[0] == [["a" * 200_000, "5"]]
+
+
+def test_cells_under_no_name_are_counted(tmp_path):
+    rows, [note] = read(tmp_path / "a.csv", "drug,dose mg,,\na,1,,ask about this\nb,2,,\n")
+    assert rows == [["a", "1"], ["b", "2"]]
+    assert note.endswith("rows with ignored cells to the right of the table: 1")
 
 
 @pytest.mark.parametrize(
@@ -88,6 +106,8 @@ def test_another_encoding_must_be_named(tmp_path, encoding):
         ("a.csv", "drug,dose mg\na,1\nb, c,2\n", "line 3: 3 cells, but line 1 has 2"),
         ("a.csv", "drug,dose mg,note\na,1,\nb, c,2,\n", "line 3: 4 cells"),
         ("a.csv", 'drug,dose mg\n"a,1\nb,2\n', "line 2: a quoted cell does not end"),
+        ("a.csv", 'drug,dose mg\n"Big" pill,1\n', "line 2: a quoted cell does not end"),
+        ("a.xls", "", "save it as .xlsx or .csv"),
         ("a.csv", "a,b;c\nd,e;f\n", "commas or semicolons"),
         ("a.csv.gz", "drug,dose mg\n", "not a whole gzip file"),
         ("a.csv.gz", gzip.compress(b"drug,dose mg\n", mtime=0)[:-5], "not a whole gzip file"),

@@ -32,12 +32,18 @@ def read(tmp_path):
         "drug\trelation\tdisease\nNA\ttreats\tPain, Acute\n007\tdose\t1.10\n",
         "头实体\t尾实体\t关系\nNA\tPain, Acute\ttreats\n007\t1.10\tdose\n",
         "NA\ttreats\tPain, Acute\n007\tdose\t1.10\n",
+        "NA | treats | Pain, Acute\n007 | dose | 1.10\n",
     ],
 )
 def test_triple_tables(read, table):
     facts, notes = read(table)
     assert facts == TRIPLES
     assert ("no header" in notes) == table.startswith("NA")
+
+
+@pytest.mark.parametrize("table", ["a;dose;1,5\n", "sep=;\na;dose;1,5\n", ";;a;dose;1,5\n"])
+def test_a_graph_with_no_header_from_a_european_spreadsheet(read, table):
+    assert read(table)[0] == [("a", "dose", "1,5")]
 
 
 @pytest.mark.parametrize(
@@ -114,7 +120,7 @@ def test_cmekg_gives_each_fact_from_one_end(read):
 
 
 def test_a_folder_is_read_for_its_tables(tmp_path):
-    for name in ("b/2.tsv", "a.csv", ".hidden/3.csv", "README"):
+    for name in ("b/2.tsv", "a.csv", ".hidden/3.csv", "~$open.xlsx", "README"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(f"{name},r,x\n")
     assert [fact[0] for fact in read_facts([tmp_path])] == ["a.csv", "b/2.tsv"]
@@ -134,3 +140,7 @@ def test_reading_and_linking_import_no_torch():
 def test_the_real_graphs_have_their_published_sizes(corpora):
     assert len(set(read_facts([corpora / "drugcentral"]))) == 31_622
     assert sum(len(fact) == 3 for fact in set(read_facts([corpora / "mesh/tree-numbers.tsv"]))) == 20_214
+    assert len(set(read_facts([corpora / "mesh/terms.tsv"]))) == 27_455
+    cmekg = list(read_facts([corpora / "cmekg-vrbot"]))
+    entities = {name for fact in cmekg for name in fact[::2]}
+    assert (len(cmekg), len(set(cmekg)), len(entities)) == (53_158 + 79_868, 106_318, 4_799)

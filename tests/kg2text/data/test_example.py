@@ -26,6 +26,22 @@ def test_two_entities_may_share_a_name():
     assert (example.label("Q1"), example.label("Ohio")) == ("Paris", "Ohio")
 
 
+@pytest.mark.parametrize(
+    "triple",
+    [
+        "celecoxib | treats | pain",
+        {"Tail": "pain", "head": "celecoxib", "relation": "treats"},
+        {"subject": "celecoxib", "predicate": "treats", "object": "pain", "source": "a trial"},
+    ],
+)
+def test_other_ways_to_write_a_triple(triple):
+    assert Example(triples=[triple]) == Example(triples=[TRIPLE])
+
+
+def test_a_separate_accent_makes_no_second_name():
+    assert Example(entities=["cafe\u0301", "caf\u00e9"]).names == ("caf\u00e9",)
+
+
 def test_numbers_are_values():
     assert Example(id=0, triples=[["a", "dose", 2.5]]).to_dict() == {
         "id": "0",
@@ -40,7 +56,7 @@ def test_numbers_are_values():
         ({"keywords": "pain"}, "expected a list, got 'pain'"),
         ({"triples": ["abc"]}, "triple 1 is not [subject, relation, object]: 'abc'"),
         ({"triples": [TRIPLE, ["a", "b"]]}, "triple 2 is not"),
-        ({"triples": [{"s": "a", "p": "b", "o": "c"}]}, "triple 1 is not"),
+        ({"triples": [{"x": "a", "y": "b", "z": "c"}]}, "triple 1 is not"),
         ({"triples": [["a", " ", "c"]]}, "triple 1: a name is empty"),
         ({"triples": [["a", "b", None]]}, "triple 1: expected text, got null"),
         ({"keywords": [True]}, "expected text, got True"),
@@ -49,7 +65,7 @@ def test_numbers_are_values():
         ({"keywords": ["a"], "labels": ["a"]}, "expected a map"),
         ({"tripels": [TRIPLE]}, "unknown key 'tripels': did you mean 'triples'?"),
         ({"keywords": ["a"], "texts": ["b"]}, "did you mean 'text'?"),
-        ({"keywords": ["a"], "ID": "b"}, "did you mean 'id'?"),
+        ({"keywords": ["a"], "label": {"a": "b"}}, "did you mean 'labels'?"),
         ({"keywords": ["a"], "gruop": "b"}, "did you mean 'group'?"),
     ],
 )

@@ -3,6 +3,8 @@ import re
 import sys
 from pathlib import Path
 
+import networkx as nx
+import pandas as pd
 import pytest
 
 import kg2text
@@ -87,6 +89,45 @@ def test_the_examples_in_the_docs_run():
     Path("t.csv").write_text("Drug,Disease,Status,Action,Target\na,b,approved,INH,c\nc,d,,INHIBITED_BY,a\n")
     graph = kg2text.load_graph("t.csv", "m.yaml")
     assert graph.neighbourhood("a") == [("a", "inhibits", "c"), ("a", "treats", "b")]
+
+
+TURTLE = """@prefix : <http://example.org/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+:q1 rdfs:label "Paris" ; :locatedIn :q3 .
+:q2 rdfs:label "Paris" ; :locatedIn :q4 .
+:q3 rdfs:label "France"@en, "Frankreich"@de ; :borders :Spain .
+:q4 rdfs:label "Texas" .
+"""
+
+
+def test_two_iris_with_one_label_stay_two_and_a_table_joins_the_others(cli):
+    Path("g.ttl").write_text(TURTLE)
+    Path("t.csv").write_text("head,relation,tail\nfrance,trades with,Texas\nParis,has,a river\n")
+    graph = kg2text.load_graph(["g.ttl", "t.csv"])
+    assert len(graph.named("Paris")) == 3
+    [example] = kg2text.link([{"keywords": ["Paris", "France", "Texas", "Spain"]}], graph, matcher="exact")
+    named = {(example.label(s), relation, example.label(o)) for s, relation, o in example.triples}
+    assert named == {("France", "borders", "Spain"), ("France", "trades with", "Texas")}
+    Path("k.jsonl").write_text('{"keywords": ["Frankreich", "Spain"]}')
+    assert '"borders"' in cli("link", "k.jsonl", "--graph", "g.ttl", "--language", "de").stdout
+
+
+def test_graphs_in_memory():
+    frame = pd.DataFrame({"Tail": ["b"], "Head": ["a"], "Relation": ["r"]})
+    for graph in (frame, nx.DiGraph([("a", "b", {"relation": "r"})])):
+        assert kg2text.load_graph(graph).neighbourhood("a") == [("a", "r", "b")]
+    with pytest.raises(kg2text.UserError, match="undirected"):
+        kg2text.load_graph(nx.Graph([("a", "b")]))
+
+
+def test_bad_records_of_every_input_can_be_skipped(cli):
+    for name, line in (("g.csv", "a,,b\n"), ("aliases.csv", "a,b,c\n"), ("d.jsonl", "{\n")):
+        Path(name).write_text(Path(name).read_text() + line)
+    command = ("link", "d.jsonl", "--graph", "g.csv", "--aliases", "aliases.csv")
+    assert cli(*command).code == 2
+    code, stdout, stderr = cli(*command, "--skip-invalid")
+    assert (code, stdout.count("\n")) == (0, 3)
+    assert "dropped 1 invalid" in stderr
+    assert "graph: invalid records skipped: 2" in stderr
 
 
 def test_a_missing_extra_gives_the_install_command(cli, monkeypatch):

@@ -41,11 +41,42 @@ def test_bad_papers(save, change, message):
         read_examples(save("val.json", json.dumps([PAPER, PAPER | change])))
 
 
+ROW = (
+    "Sorting Socks by Touch .\ttouch sensor ; warp -- weft ratio ; laundry ; laundry\t{types}\t1 5 0\t"
+    "{abstract}\t0 2 -1\n"
+).format(**PAPER)
+
+
+def test_the_table_gives_the_same_paper(save, tmp_path):
+    assert read_examples(save("val.tsv", ROW)) == read_examples([PAPER])
+    save("relations.vocab", "A\nB\nC\nD\nE\nMADE-OF\n")
+    assert read_examples(tmp_path / "val.tsv")[0].triples[0][1] == "made of"
+    save("val.json", json.dumps([PAPER]))
+    (tmp_path / "relations.vocab").unlink()
+    with pytest.raises(UserError, match="would count twice"):
+        read_examples(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "field"),
+    [
+        ("1 5 0", "1 7 0", "triples"),
+        ("1 5 0", "1 5", "triples"),
+        ("<task_2>", "<task_4>", "abstract"),
+        ("laundry ; laundry", "laundry", "entities"),
+    ],
+)
+def test_bad_rows(save, old, new, field):
+    with pytest.raises(UserError, match=f"line 2, field '{field}'"):
+        read_examples(save("val.tsv", ROW + ROW.replace(old, new)))
+
+
 def test_the_validation_split_agrees_with_the_authors_table(corpora):
     examples = read_examples(corpora / "agenda/unprocessed.val.json")
     relations = (corpora / "agenda/relations.vocab").read_text().lower().replace("-", " ").splitlines()
     rows = (corpora / "agenda/preprocessed.val.tsv").read_text("utf-8").rstrip("\n").split("\n")
     assert len(examples) == 1000
+    assert read_examples(corpora / "agenda/preprocessed.val.tsv") == examples
     for example, row in zip(examples, rows, strict=True):
         title, entities, _, triples, *_ = row.split("\t")
         names = [name.strip() for name in entities.split(" ; ")]

@@ -82,11 +82,12 @@ def test_columns_can_be_named(save, cli):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("tags,text\na,b\n", "no header with the column 'keywords' (line 1 has 'tags', 'text')"),
+        ("tags,text\na,b\n", "(line 1 has 'tags', 'text'); `kg2text convert --keyword-column`"),
         ("drug,source\nzorvane,MeSH\nzorvine,FDA\n", "--keyword-column"),
         ("keywords,text,abstract\na,b,c\n", "--text-column"),
         ("pmid,keywords,text\n1.1E+07,a,b\n", "line 2, field 'pmid': expected a PMID"),
         ("id,keywords,text\n1,a,b\n1,c,d\n", "the id '1' is used twice"),
+        ("triples,text\na | b,c\n", "line 2, field 'triples': expected subject | relation | object"),
         ("keywords,text\na,b,c\n", "line 2: 3 cells"),
         ("keywords,text\na,\n", "holds no examples; records dropped: 1 without text"),
     ],
@@ -94,6 +95,42 @@ def test_columns_can_be_named(save, cli):
 def test_bad_tables(save, text, message):
     with pytest.raises(UserError, match=re.escape(message)):
         read_examples(save("a.csv", text))
+
+
+TRIPLES = [["a; b", "dose", "1.10"], ["it's", "r", "007"]]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "a; b | dose | 1.10\nit's|r|007",
+        '[["a; b", "dose", 1.10], ["it\'s", "r", "007"]]',
+        "[('a; b', 'dose', 1.10), (\"it's\", 'r', '007')]",
+        "[array(['a; b', 'dose', '1.10'], dtype=object)\n array([\"it's\", 'r', '007'], dtype=object)]",
+        '[{"head": "a; b", "relation": "dose", "tail": 1.10}, "it\\u0027s | r | 007"]',
+    ],
+)
+def test_triples_in_one_cell(save, cell):
+    quoted = cell.replace('"', '""')
+    assert as_dicts(save("a.csv", f'Triples\n"{quoted}"\n')) == [{"id": "1", "triples": TRIPLES}]
+
+
+def test_several_references_and_lone_entities(save, notes):
+    table = "triples,entities,Text 1,Text 2\na|r|b; b|r|c,['d' 'e'],Same.,Same.\na|r|b,,['x' 'y'],\n"
+    first, second = read_examples(save("a.csv", table))
+    assert (len(first.triples), first.entities, first.text) == (2, ("d", "e"), ("Same.", "Same."))
+    assert second.text == ("x", "y")
+    assert "empty references dropped: 1" in notes.text
+
+
+@pytest.mark.parametrize("text", ["[1]", "[Effects of 'rest'] [sic]", "{a}", "[[['a']]]"])
+def test_brackets_in_a_text_are_no_list(save, text):
+    assert read_examples(save("a.csv", f"keywords,text\na,{text}\n"))[0].text == (text,)
+
+
+def test_a_less_usual_text_column_is_named(save, notes):
+    assert read_examples(save("a.csv", "keywords,Summary\na,b\n"))[0].text == ("b",)
+    assert "read from the column 'Summary'" in notes.text
 
 
 def test_another_encoding_must_be_named(save):

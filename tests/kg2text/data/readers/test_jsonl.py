@@ -24,12 +24,25 @@ def test_lines_end_at_newlines_only(path):
     assert [(e.id, e.keywords) for e in read_examples(path)] == [("1", ("a\u2028b\x85c",)), ("2", ("d",))]
 
 
-@pytest.mark.parametrize("encoding", ["gb18030", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["gb18030", "big5"])
 def test_other_encodings_must_be_named(path, encoding):
     path.write_text('{"keywords": ["疼痛"]}\n', encoding=encoding)
     with pytest.raises(UserError, match="--encoding"):
         read_examples(path)
     assert read_examples(path, encoding)[0].keywords == ("疼痛",)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", '{\n "keywords": ["a"],\n "text": "b"\n}\n{"keywords":\n["c"]}'),
+        ("a.json", '{"version": 2,\n"data": [{"keywords": ["a"], "text": "b"}, {"keywords": ["c"]}]}'),
+        ("a.jsonl", '{"Keywords": ["a"], " TEXT": "b", "label": 1}\n{"keywords": ["c"]}'),
+        ("a.txt", '{"keywords": ["a"], "abstract": "b"}\n{"keywords": ["c"]}'),
+    ],
+)
+def test_other_shapes_of_json(save, name, text):
+    assert [(e.keywords, e.text) for e in read_examples(save(name, text))] == [(("a",), ("b",)), (("c",), ())]
 
 
 def test_unknown_encoding(path):
@@ -45,6 +58,8 @@ def test_unknown_encoding(path):
         (r'{"keywords": ["\ud83d"]}', r", field 'keywords': '\ud83d' holds a lone surrogate"),
         ('{"tripels": []}', ": unknown key 'tripels': did you mean 'triples'?"),
         ('{"keywords": ["a"], "keywords": ["b"]}', ": the key 'keywords' is given twice"),
+        ('{"keywords": ["a"], "labels": {"a": "b", "a": "c"}}', ": the key 'a' is given twice"),
+        ('{"keywords": ["a"], "Keywords": ["b"]}', ": the key 'keywords' is given twice"),
         ('{"keywords": ', ": not valid JSON"),
         ("[1]", ": expected an object"),
         ("{}", ": no input"),

@@ -68,7 +68,7 @@ def test_other_text_in_a_folder_is_skipped_with_a_warning(save, notes):
     save("a.txt", PAPER)
     readme = save("README.txt", "About these files")
     assert len(read_examples(readme.parent)) == 1
-    assert notes.messages == [f"skipped {readme}: not PubTator, MEDLINE or a table with tabs"]
+    assert notes.messages == [f"skipped {readme}: not PubTator, MEDLINE, JSON or a table"]
 
 
 def test_counts_of_bc5cdr(corpora):

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from graphs.io import streams
 from kg2text import UserError, read_examples
-from kg2text.data.readers import jsonl, streams
-from kg2text.data.readers.record import Options
+from kg2text.data.readers import jsonl
+from kg2text.data.readers.options import Options
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.text(),
@@ -40,7 +41,7 @@ def test_an_array_equals_json_loads_wherever_it_is_cut(tmp_path_factory, items, 
         (',\n{"keywords": ["b', "line 4: not valid JSON (Unterminated string"),
         ("", "line 3: not valid JSON (expected ',' or ']'"),
         ("]\n[]", "line 4: not valid JSON (more follows"),
-        pytest.param(",\n" + "[" * 100_000, "line 4: maximum recursion", id="deep"),
+        pytest.param(",\n" + "[" * 100_000, "line 4, item 2: nested too deeply", id="deep"),
     ],
 )
 def test_errors_in_an_array_name_the_line(save, rest, message):

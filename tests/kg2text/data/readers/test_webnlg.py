@@ -1,7 +1,8 @@
 import pytest
 
+from graphs.io.wording import readable_relation
 from kg2text import UserError, read_examples
-from kg2text.data.readers.webnlg import readable_entity, readable_relation
+from kg2text.data.readers.webnlg import readable_entity
 
 
 def benchmark(*triples, head=""):
@@ -78,6 +79,37 @@ def test_bad_files(tmp_path, xml, message):
         read_examples(tmp_path)
 
 
+def multilingual(*languages):
+    references = "".join(f'<lex lang="{code}">In {code}.</lex>' for code in languages)
+    triples = "<modifiedtripleset><mtriple>a | r | b</mtriple></modifiedtripleset>"
+    links = '<links><link direction="en2ru">a | sameAs | б</link></links>'
+    untranslated = f'<entry>{triples}<lex lang="en">Only.</lex></entry>'
+    return f"<b>{untranslated}<entry>{triples}{references}{links}</entry></b>"
+
+
+def test_the_russian_release_gives_its_russian_references(save, notes):
+    path = save("a.xml", multilingual("en", "ru", "en", "ru"))
+    assert [example.text for example in read_examples(path)] == [(), ("In ru.", "In ru.")]
+    assert "references not in ru left out (`kg2text convert --language` chooses): 3" in notes.text
+    assert [e.text for e in read_examples(path, language="EN")] == [("Only.",), ("In en.", "In en.")]
+    assert read_examples(save("b.xml", multilingual("", "en")))[1].text == ("In .", "In en.")
+
+
+@pytest.mark.parametrize(("languages", "asked"), [(("ru", "de"), None), (("de", "ru"), "fr")])
+def test_an_unclear_language_must_be_chosen(save, languages, asked):
+    with pytest.raises(UserError, match=r"references in de, en, ru; .* --language"):
+        read_examples(save("a.xml", multilingual(*languages)), language=asked)
+
+
+def test_rows_of_the_hugging_face_datasets():
+    triples, texts = ["Old_Town | isPartOf | Wick"], ["One.", "Два."]
+    hub = {"modified_triple_sets": {"mtriple_set": [triples]}, "lex": {"text": texts, "lang": ["en", "ru"]}}
+    gem = {"webnlg_id": "x", "input": triples, "target": "Два.", "references": []}
+    expected = {"id": "1", "triples": [["Old Town", "is part of", "Wick"]], "text": ["Два."], "group": "Town"}
+    for row in (hub, gem):
+        assert read_examples([row | {"category": "Town"}])[0].to_dict() == expected
+
+
 def test_files_may_share_a_few_entries_but_not_most(tmp_path):
     (tmp_path / "a.xml").write_text(benchmark("a | r | 1", "a | r | 2", "a | r | 3"))
     (tmp_path / "b.xml").write_text(benchmark("a | r | 3", "a | r | 4", "a | r | 5"))
@@ -89,7 +121,13 @@ def test_files_may_share_a_few_entries_but_not_most(tmp_path):
 
 @pytest.mark.parametrize(
     ("part", "entries", "references"),
-    [("train", 6940, 18102), ("dev", 872, 2268), ("test/testdata_with_lex.xml", 1862, 4928)],
+    [
+        ("train", 6940, 18102),
+        ("dev", 872, 2268),
+        ("test/testdata_with_lex.xml", 1862, 4928),
+        ("test/testdata_unseen_with_lex.xml", 891, 2433),
+        ("test/testdata_no_lex.xml", 1862, 0),
+    ],
 )
 def test_sizes_of_the_2017_release(corpora, part, entries, references):
     examples = read_examples(corpora / "webnlg2017" / part)

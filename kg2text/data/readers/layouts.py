@@ -1,0 +1,75 @@
+"""Turning the objects of other corpora, which are told by their keys, into those of JSON Lines."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from graphs.io.table import column_key
+from kg2text.data.example import Example, triple_keys
+from kg2text.data.readers import agenda, cmeie, dart, webnlg
+from kg2text.data.readers.columns import TEXT_COLUMNS
+from kg2text.data.readers.languages import in_one_language
+from kg2text.data.readers.options import Options
+from kg2text.data.readers.record import Invalid, Item, Note, Record, attempt
+from kg2text.data.readers.record_tables import read_as_table
+
+LAYOUTS: list[tuple[Callable[[Mapping[str, Any]], bool], Callable[[Record], Iterable[Item]]]] = [
+    (agenda.is_agenda, agenda.from_agenda),
+    (cmeie.is_cmeie, cmeie.from_cmeie),
+    (dart.is_dart, dart.from_dart),
+    (webnlg.is_hub_entry, webnlg.from_hub_entry),
+    (webnlg.is_gem_entry, webnlg.from_gem_entry),
+]
+TEXT_KEYS = [column_key(name) for name in (*TEXT_COLUMNS, "references", "reference", "target", "sentence")]
+
+
+def is_foreign(fields: Mapping[str, Any]) -> bool:
+    return any(recognises(fields) for recognises, _ in LAYOUTS)
+
+
+def in_own_layout(items: Iterable[Item], origin: str, options: Options) -> Iterator[Item]:
+    return in_one_language(_converted(_unwrapped(items), origin, options), origin, options.language)
+
+
+def _converted(items: Iterator[Item], origin: str, options: Options) -> Iterator[Item]:
+    is_first = True
+    for item in items:
+        if type(item) is not Record or not isinstance(item.fields, Mapping):
+            yield item
+            is_first &= isinstance(item, Invalid | Note)
+            continue
+        if convert := next((convert for recognises, convert in LAYOUTS if recognises(item.fields)), None):
+            yield from attempt(convert(item))
+        elif is_first and "triples" not in item.fields and triple_keys(item.fields):
+            yield from read_as_table([item, *items], origin, options)  # One triple in each record.
+        else:
+            yield from _with_text(item)
+        is_first = False
+
+
+def _unwrapped(items: Iterable[Item]) -> Iterator[Item]:
+    """The records in `{"data": [...]}`, whatever the key."""
+    for item in items:
+        if type(item) is Record and isinstance(fields := item.fields, Mapping):
+            lists = [k for k, v in fields.items() if v and isinstance(v, list) and isinstance(v[0], Mapping)]
+            if len(lists) == 1 and not (is_foreign(fields) or _keys(fields).keys() & Example.model_fields):
+                yield Note(f"objects of which only the list {lists[0]!r} is read")
+                for number, inner in enumerate(fields[lists[0]], 1):
+                    yield Record(f"{item.place}, item {number} of {lists[0]!r}", inner)
+                continue
+        yield item
+
+
+def _with_text(record: Record) -> Iterable[Item]:
+    """Takes the text from a key with another usual name, if `text` is absent."""
+    if "text" in record.fields or "text" in (keys := _keys(record.fields)):
+        return [record]
+    for key in (keys[name] for name in TEXT_KEYS if name in keys):
+        texts = value if isinstance(value := record.fields[key], list) else [value]
+        if texts and all(isinstance(text, str) for text in texts):
+            fields = {"text" if name == key else name: item for name, item in record.fields.items()}
+            return [Note(f"records whose text is read from {key!r}"), Record(record.place, fields)]
+    return [record]
+
+
+def _keys(fields: Mapping[Any, Any]) -> dict[str, Any]:
+    return {column_key(str(key)): key for key in fields}

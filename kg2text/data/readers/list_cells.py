@@ -1,0 +1,57 @@
+"""A list in one cell, as JSON, Python, pandas or NumPy writes it."""
+
+import ast
+import json
+import re
+import warnings
+from typing import Any
+
+_TOKEN = re.compile(
+    r"""(?P<gap>[\s,:]++|array\((?=\[)|dtype=[^()]{1,30}\))
+    | (?P<open>[\[({]) | (?P<close>[\])}])
+    | (?P<text>"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+')
+    | (?P<number>-?[0-9]++(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?)
+    | (?P<nothing>None|null|nan|NaN)
+    | (?P<other>.)""",
+    re.VERBOSE | re.DOTALL,
+)
+_DEEPEST = 2  # A list of triples.
+
+
+def as_list(cell: str) -> Any:
+    """The list or map that a cell spells, with its numbers as written; None if it is plain text.
+
+    `ast.literal_eval` would turn 1.10 into 1.1, and NumPy's `['a' 'b']` into `['ab']`.
+    """
+    if not (cell[:1] + cell[-1:] in ("[]", "{}") and (len(cell) == 2 or "'" in cell or '"' in cell)):
+        return None
+    levels: list[list[Any]] = [[]]
+    for token in _TOKEN.finditer(cell):
+        kind, text = token.lastgroup, token[0]
+        if kind == "open" and len(levels) <= _DEEPEST:
+            levels.append([])
+        elif kind == "close" and len(levels) > 1:
+            items = levels.pop()
+            if text == "}" and (len(items) % 2 or not all(isinstance(key, str) for key in items[::2])):
+                return None
+            levels[-1].append(dict(zip(items[::2], items[1::2], strict=True)) if text == "}" else items)
+        elif kind in ("number", "nothing"):
+            levels[-1].append(text if kind == "number" else None)
+        elif kind == "text" and (string := _string(text)) is not None:
+            levels[-1].append(string)
+        elif kind != "gap":
+            return None
+    return levels[0][0] if len(levels) == len(levels[0]) == 1 else None
+
+
+def _string(literal: str) -> str | None:
+    if "\\" not in literal:
+        return literal[1:-1]
+    try:
+        return json.loads(literal, strict=False)
+    except ValueError:
+        try:
+            with warnings.catch_warnings(action="ignore"):  # Of escapes that mean nothing, such as \d.
+                return ast.literal_eval(literal)
+        except (ValueError, SyntaxError):
+            return None
