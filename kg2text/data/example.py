@@ -27,6 +27,11 @@ class KeywordLink(BaseModel):
     score: float
     method: str
 
+    @field_validator("keyword", "entity", "method", mode="before")
+    @classmethod
+    def _text(cls, value: Any) -> str:
+        return as_text(value)
+
 
 class Example(BaseModel):
     """Keywords, triples or lone entities, and their reference texts. It is one line of JSON Lines.

@@ -62,6 +62,7 @@ def test_numbers_are_values():
         ({"keywords": [True]}, "expected text, got True"),
         ({"keywords": [float("nan")]}, "expected text, got nan"),
         ({"keywords": ["a\ud83d"]}, "lone surrogate"),
+        ({"keywords": ["a"], "links": [{"keyword": "\ud83d"}]}, "lone surrogate"),
         ({"keywords": ["a"], "labels": ["a"]}, "expected a map"),
         ({"tripels": [TRIPLE]}, "unknown key 'tripels': did you mean 'triples'?"),
         ({"keywords": ["a"], "texts": ["b"]}, "did you mean 'text'?"),
