@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test gpu
 
 demo: .venv/installed
-	$(BIN)/kg2text demo
+	$(BIN)/kg2text demo --out runs/demo
 
 test: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -25,5 +25,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[chinese,linking,pubmed,plot,tensorboard,pretrained,keywords,dev]"
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[chinese,linking,pubmed,plot,tensorboard,pretrained,keywords,rdf,dev]"
 	touch $@

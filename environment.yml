@@ -15,7 +15,9 @@ dependencies:
   - filelock>=3.13
   - networkx>=3.2
   - numpy>=1.26
+  - openpyxl>=3.1
   - pydantic>=2.7
+  - python-dateutil>=2.9
   - pyyaml>=6
   - regex>=2024.4
   - rich>=13.7
@@ -31,12 +33,17 @@ dependencies:
   - gensim>=4.3.3
   - jieba>=0.42
   - matplotlib-base
+  - nltk>=3.9
   - pot>=0.9
   - rapidfuzz>=3.9
   - tensorboard
+  - transformers>=5.27,<6
   # Tests
   - hypothesis
+  - datasets
+  - pandas
   - pytest
+  - selenium
   - pip
   - pip:
-      - -e .
+      - -e .[rdf]

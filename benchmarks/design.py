@@ -33,7 +33,7 @@ def main(webnlg: Path, out: Path = Path("runs/design"), shard: tuple[int, int] =
         out,
         valid=[example for example in dev if example.group not in HELD_OUT],
         also=ALTERNATIVES,
-        settings={"training.validations": 1},
+        settings={"training.validations": 1, "search.grounding": False},
         seeds=2,
         steps=STEPS,
         protocol="webnlg2017",

@@ -24,7 +24,7 @@ def main(webnlg: Path, out: Path = Path("runs/layers"), shard: tuple[int, int] =
         valid=webnlg / "dev",
         layers=LAYERS,
         also=[{"graph.shuffle_edges": True}],
-        settings={"training.validations": 1},
+        settings={"training.validations": 1, "search.grounding": False},
         steps=STEPS,
         protocol="webnlg2017",
         shard=shard,

@@ -7,7 +7,7 @@ import typer
 import kg2text
 from benchmarks.table2 import run_tables
 
-STEPS = 1000
+STEPS = 500
 # Keywords of more than this share of the abstracts, such as Humans, name no topic.
 COMMON = 0.2
 SETTINGS = {

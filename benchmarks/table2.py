@@ -29,7 +29,10 @@ def run_tables(
 ) -> None:
     """Trains every row on the same keywords for the same number of steps, on batches of the same size."""
     reuse_freed_memory()
-    recipes, settings = ["medwriter-small", "default"], settings | {"training.batch_tokens": None}
+    recipes, settings = (
+        ["medwriter-small", "default"],
+        settings | {"training.batch_tokens": None, "search.grounding": False},
+    )
     if paper_size:
         name, recipes = f"{name}-paper-size", ["medwriter", "large"]
         steps = PAPER_EPOCHS * -(-len(parts.train) // PAPER_BATCH)

@@ -23,7 +23,7 @@ def main(webnlg: Path, recipe: str = "default", minutes: int = 20, out: Path = P
     scores = {}
     for part, data in (("dev", webnlg / "dev"), ("test", webnlg / TEST)):
         texts = out / f"{name}-{part}.jsonl"
-        seconds[f"generate {part}"] = timed_command("generate", run, data, "--out", texts)
+        seconds[f"generate {part}"] = timed_command("generate", run, data, "--no-grounding", "--out", texts)
         for protocol in ("webnlg2017", "webnlg2017-unicode"):
             groups = kg2text.evaluate(texts, data, protocol)["scores"]
             scores[f"{part} {protocol}"] = {group: groups[group]["bleu"] for group in groups}

@@ -130,6 +130,7 @@ class SearchConfig(Section):
     top_p: Annotated[float, Field(gt=0, le=1)] | None = None
     temperature: PositiveFloat = 1.0
     seed: int = 0
+    grounding: bool = True
 
     @property
     def samples(self) -> bool:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -13,17 +14,18 @@ from kg2text.config import Config, SearchConfig, updated
 from kg2text.data.batching import bucket
 from kg2text.data.example import UNREAD_FIELDS, Example
 from kg2text.data.fingerprint import fingerprint
-from kg2text.data.limits import check_limits
-from kg2text.data.prediction import Candidate, Prediction
+from kg2text.data.prediction import Prediction
 from kg2text.data.readers import Source, read_examples
 from kg2text.devices import choose_device, deterministic, explaining_memory
 from kg2text.errors import UserError
+from kg2text.faithfulness import KnownNames, Support
+from kg2text.grounding import Grounding, Knowledge, finish
 from kg2text.models import Encoded, TextModel, build_model
 from kg2text.plugins import Plugins, Transform
 from kg2text.processes import Processes, launched
 from kg2text.progress import progress_bar
 from kg2text.run_folder import RunFolder, load_state
-from kg2text.search import Frontier, Hypothesis, NoRepeatedNgrams, beam_search, sample
+from kg2text.search import Constraint, Frontier, Hypothesis, NoRepeatedNgrams, beam_search, sample
 
 logger = logging.getLogger(__name__)
 
@@ -37,10 +39,18 @@ class Generator:
     """A trained model and the settings that it was trained with.
 
     Args:
+        knowledge: Of its training inputs; by default none.
         processes: Those that share the work of every call; by default this one alone.
     """
 
-    def __init__(self, model: TextModel, config: Config, processes: Processes | None = None) -> None:
+    def __init__(
+        self,
+        model: TextModel,
+        config: Config,
+        knowledge: Knowledge | None = None,
+        processes: Processes | None = None,
+    ) -> None:
+        self.knowledge = knowledge or Knowledge(KnownNames())
         self.processes = processes or Processes()
         self.model = model.eval()
         self.config = config
@@ -51,13 +61,12 @@ class Generator:
         Args:
             examples: A file, a folder, or examples or dicts. Their texts are not read.
             batch_size: Changes speed and memory, not the texts.
-            search: Any `search` setting, such as `beam_size`, `n_best`, `top_k` or `top_p`.
+            search: Any `search` setting, such as `beam_size`, `n_best`, `top_k` or `grounding`.
         """
         if batch_size < 1:
             raise UserError(f"batch_size must be at least 1, not {batch_size}")
         config = self._search_config({key: value for key, value in search.items() if value is not None})
         inputs = [example.model_copy(update={"text": ()}) for example in read_examples(examples)]
-        check_limits(inputs)
         self._note_unread(inputs)
         if self.config.backbone.name is not None:
             for example in inputs:  # One that is too long should not fail after hours of writing.
@@ -65,7 +74,8 @@ class Generator:
         if self.processes.size > 1:
             self.processes.require_same((fingerprint(inputs, ignoring=()), config), "inputs or settings")
 
-        mine, written = self.processes.share(range(len(inputs))), {}
+        mine = self.processes.share(range(len(inputs)))
+        written: dict[int, Prediction] = {}
         advice = "lower the batch size (--batch-size) or the beam size (--beam-size)"
         with (
             progress_bar() as bar,
@@ -74,9 +84,12 @@ class Generator:
         ):
             task = bar.add_task("writing", total=len(mine))
             for rows, encoded in self._batches(inputs, mine, batch_size):
-                found = self._search([inputs[row] for row in rows], encoded, config)
-                for row, item, hypotheses in zip(rows, encoded, found, strict=True):
-                    written[row] = _prediction(inputs[row], item, hypotheses, config)
+                batch = [inputs[row] for row in rows]
+                supports = [Support(example, self.knowledge.names) for example in batch]
+                found = self._search(batch, encoded, supports, config)
+                written |= zip(
+                    rows, map(finish, batch, encoded, supports, found, repeat(config)), strict=True
+                )
                 bar.advance(task, len(rows))
         predictions = {row: one for part in self.processes.gather(written) for row, one in part.items()}
         if cut := sum(prediction.truncated for prediction in predictions.values()):
@@ -104,12 +117,20 @@ class Generator:
 
     @torch.inference_mode()
     def _search(
-        self, examples: Sequence[Example], encoded: Sequence[Encoded], config: SearchConfig
+        self,
+        examples: Sequence[Example],
+        encoded: Sequence[Encoded],
+        supports: Sequence[Support],
+        config: SearchConfig,
     ) -> list[list[Hypothesis]]:
         if config.max_length is None:
             raise UserError("the run's settings have no search.max_length: pass max_length")
-        size = config.no_repeat_ngram
-        constraints = [[NoRepeatedNgrams(size, item.labels)] if size else [] for item in encoded]
+        constraints: list[list[Constraint]] = [[] for _ in examples]
+        for rules, example, item, support in zip(constraints, examples, encoded, supports, strict=True):
+            if config.no_repeat_ngram:
+                rules.append(NoRepeatedNgrams(config.no_repeat_ngram, item.labels))
+            if config.grounding:
+                rules.append(Grounding(example, item, support, self.model.end_id))
         batch = self.model.collate(encoded)
         limits = [min(config.max_length, item.room) for item in encoded]
         frontier = Frontier(self.model, batch, constraints, limits, config.length_penalty)
@@ -142,23 +163,15 @@ def load(
     """
     folder, processes = RunFolder(run), launched() if distributed else Processes()
     device = choose_device(device, processes)
-    config, tokenizer, weights = processes.from_main(
-        lambda: (folder.read_config(), folder.read_tokenizer(), folder.read_weights())
+    config, tokenizer, knowledge, weights = processes.from_main(
+        lambda: (
+            folder.read_config(),
+            folder.read_tokenizer(),
+            folder.read_knowledge(),
+            folder.read_weights(),
+        )
     )
     model = build_model(config, tokenizer, Plugins.of(config, layer, transform))
     load_state(model, weights)
     with explaining_memory("choose a larger one with --device, or the CPU"):
-        return Generator(model.to(device), config, processes)
-
-
-def _prediction(
-    example: Example, encoded: Encoded, found: Sequence[Hypothesis], config: SearchConfig
-) -> Prediction:
-    candidates: list[Candidate] = []
-    for hypothesis in found:
-        text = encoded.decode(hypothesis.tokens)
-        # A beam can reach one text by two sequences of tokens.
-        if config.samples or all(text != candidate.text for candidate in candidates):
-            candidates.append(Candidate(text, hypothesis.score, hypothesis.truncated))
-    best, listed = candidates[0], candidates[: config.n_best] if config.n_best > 1 else ()
-    return Prediction(example.id, best.text, best.score, best.truncated, tuple(listed))
+        return Generator(model.to(device), config, knowledge, processes)

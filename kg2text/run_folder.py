@@ -16,6 +16,7 @@ from kg2text.config import Config, updated
 from kg2text.data.tokenizer import Tokenizer
 from kg2text.errors import UserError
 from kg2text.files import replacing, write_text
+from kg2text.grounding import Knowledge
 from kg2text.models import Backbone
 
 FORMAT = 1
@@ -27,13 +28,22 @@ class RunFolder:
         self.manifest = self.path / "run.json"
         self.config = self.path / "config.yaml"
         self.tokenizer = self.path / "tokenizer.json"
+        self.knowledge = self.path / "names.json"
         self.weights = self.path / "model.safetensors"
         self.checkpoint = self.path / "checkpoint.safetensors"
         self.log = self.path / "log.jsonl"
         self.lock = self.path / ".lock"
 
     def files(self) -> list[Path]:
-        return [self.manifest, self.config, self.tokenizer, self.weights, self.checkpoint, self.log]
+        return [
+            self.manifest,
+            self.config,
+            self.tokenizer,
+            self.knowledge,
+            self.weights,
+            self.checkpoint,
+            self.log,
+        ]
 
     def has_started(self) -> bool:
         """Whether training has saved any state here."""
@@ -61,10 +71,13 @@ class RunFolder:
         with held:
             yield
 
-    def write_setup(self, facts: Mapping[str, Any], config: Config, tokenizer: Tokenizer | Backbone) -> None:
+    def write_setup(
+        self, facts: Mapping[str, Any], config: Config, tokenizer: Tokenizer | Backbone, knowledge: Knowledge
+    ) -> None:
         write_text(self.manifest, json.dumps({"format": FORMAT, **facts}, indent=2) + "\n")
         write_text(self.config, yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False))
         write_text(self.tokenizer, json.dumps(tokenizer.to_dict(), ensure_ascii=False))
+        write_text(self.knowledge, json.dumps(knowledge.to_dict(), ensure_ascii=False))
 
     def read_manifest(self) -> dict[str, Any]:
         if not self.manifest.exists():
@@ -85,6 +98,10 @@ class RunFolder:
         with _reading(self.tokenizer):
             fields = json.loads(self.tokenizer.read_bytes())
             return (Backbone if fields["kind"] == Backbone.kind else Tokenizer).from_dict(fields)
+
+    def read_knowledge(self) -> Knowledge:
+        with _reading(self.knowledge):
+            return Knowledge.from_dict(json.loads(self.knowledge.read_bytes()))
 
     def write_weights(self, model: nn.Module) -> None:
         _write_tensors(self.weights, distinct_state(model))

@@ -70,6 +70,7 @@ def command_rows(run: Path, webnlg: Path, device: torch.device, rounds: int = 3)
     with TemporaryDirectory() as scratch:
         arguments = (
             "generate",
+            "--no-grounding",
             run,
             webnlg / TEST,
             "--device",

@@ -6,7 +6,24 @@ from collections.abc import Sequence
 
 import typer
 
-from kg2text.cli import compare, convert, demo, draw, evaluate, generate, link, pubmed, split, stats, train
+from kg2text.cli import (
+    check,
+    compare,
+    convert,
+    demo,
+    describe,
+    download,
+    draw,
+    evaluate,
+    generate,
+    keywords,
+    link,
+    pubmed,
+    report,
+    split,
+    stats,
+    train,
+)
 from kg2text.cli.terminal import notes_on_stderr, say
 from kg2text.errors import UserError
 
@@ -21,13 +38,18 @@ app = typer.Typer(
 )
 for command in (
     demo.demo,
+    download.download,
     convert.convert,
     pubmed.pubmed,
+    keywords.keywords,
     link.link,
     split.split,
     train.train,
     generate.generate,
+    describe.describe,
     evaluate.evaluate,
+    check.check,
+    report.report,
     compare.compare,
     stats.stats,
     draw.draw,

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from kg2text.cli import options
 from kg2text.cli.inputs import Graph, Mappings
 from kg2text.cli.output import write_records
 from kg2text.cli.terminal import printable
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 MOST_TRIPLES = 8  # Larger inputs share the summary's last figure.
 
 
+@options.reads_corpora("inputs")
 def check(
     predictions: Annotated[Path, Argument(metavar="PREDICTIONS", help="JSON Lines, or one text per line.")],
     inputs: Annotated[Path, Option(metavar="DATA", help="The corpus that the texts were written from.")],

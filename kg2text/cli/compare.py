@@ -12,6 +12,7 @@ from kg2text.cli.terminal import printable
 from kg2text.errors import UserError
 
 
+@options.reads_corpora("data", "test", "valid")
 def compare(
     data: options.Data,
     test: Annotated[Path, Option(metavar="DATA", help="The examples to score on.")],

@@ -1,5 +1,6 @@
 """`kg2text demo`."""
 
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -29,7 +30,7 @@ def demo(
     ] = None,
 ) -> None:
     """Train on a small synthetic corpus of drug facts, then write about drugs that it never saw."""
-    from kg2text.data.demo import demo_corpus
+    from kg2text.data.demo import FACTS, demo_corpus
     from kg2text.evaluation import evaluate
     from kg2text.training import train
 
@@ -52,3 +53,4 @@ def demo(
     print_scores(evaluate(predictions, corpus.test))
     if out:
         say(f'try: kg2text generate {out} --triple "etoricoxib | treats | gout"')
+        say(f"or:  kg2text describe {out} omeprazole --graph {os.path.relpath(FACTS)}")

@@ -11,6 +11,7 @@ from kg2text.cli.terminal import say
 from kg2text.errors import UserError
 
 
+@options.reads_corpora("data")
 def draw(
     out: Annotated[Path, Option(metavar="FILE", help="A .png or .svg file.")],
     data: inputs.Data = None,

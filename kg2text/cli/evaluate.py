@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from kg2text.cli import inputs
+from kg2text.cli import inputs, options
 from kg2text.cli.check import known_names
 from kg2text.cli.output import write_records
 from kg2text.cli.terminal import printable
@@ -15,6 +15,7 @@ ProtocolName = Annotated[
 ]
 
 
+@options.reads_corpora("references")
 def evaluate(
     predictions: Annotated[Path, Argument(metavar="PREDICTIONS", help="JSON Lines, or one text per line.")],
     references: Annotated[Path, Option(metavar="DATA", help="The corpus with the reference texts.")],

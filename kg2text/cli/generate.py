@@ -11,6 +11,7 @@ from kg2text.errors import UserError
 from kg2text.processes import launched
 
 
+@options.reads_corpora("data")
 def generate(
     run: Annotated[Path, Argument(metavar="RUN", help="A folder made by train.")],
     data: inputs.Data = None,
@@ -22,9 +23,8 @@ def generate(
     max_triples: Annotated[
         int | None, Option(metavar="N", help="The size of a single keyword's neighbourhood; 8 by default.")
     ] = None,
-    encoding: Annotated[
-        str | None, Option(metavar="NAME", help="Of the graph's tables; UTF-8 by default.")
-    ] = None,
+    encoding: options.Encoding = None,
+    skip_invalid: options.SkipInvalid = False,
     out: options.Out = None,
     beam_size: Annotated[int | None, Option(metavar="N", help="4 by default; 1 is greedy.")] = None,
     n_best: Annotated[
@@ -37,18 +37,25 @@ def generate(
     top_p: Annotated[float | None, Option(metavar="X", help="Sample within this much probability.")] = None,
     temperature: Annotated[float | None, Option(metavar="X", help="For sampling.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="For sampling.")] = None,
+    grounding: Annotated[
+        bool | None,
+        Option(help="Hold numbers and names to the input, as by default, or give the raw model's text."),
+    ] = None,
     batch_size: Annotated[int, Option(metavar="N", help="Changes speed, not the texts.")] = 64,
     layer: options.Layer = None,
     transform: options.Transform = None,
     device: options.Device = None,
 ) -> None:
-    """Write a text for each input, as JSON Lines."""
+    """Write a text for each input, as JSON Lines.
+
+    A model trained on abstracts imitates a study. To learn what a graph says about a drug, use describe.
+    """
     if graph and (data or triple or not keyword):
         raise UserError(
             "--graph goes with --keyword alone; for a file of documents, run `kg2text link` first"
         )
-    if not graph and (mapping or aliases or encoding or max_triples is not None):
-        raise UserError("--mapping, --aliases, --max-triples and --encoding need --graph")
+    if not graph and (mapping or aliases or max_triples is not None):
+        raise UserError("--mapping, --aliases and --max-triples need --graph")
     examples = inputs.read_inputs(data, triple, keyword)
 
     from kg2text.run_folder import RunFolder
@@ -59,7 +66,7 @@ def generate(
     if graph:
         from kg2text.linking import link_keywords, load_graph
 
-        index = load_graph(graph, mapping or (), aliases or (), encoding)
+        index = load_graph(graph, mapping or (), aliases or (), encoding, skip_invalid=skip_invalid)
         examples = [link_keywords(examples[0].keywords, index, max_triples)]
 
     from kg2text.generator import load
@@ -76,6 +83,7 @@ def generate(
         top_p=top_p,
         temperature=temperature,
         seed=seed,
+        grounding=grounding,
     )
     processes.disconnect()
     if processes.is_main:

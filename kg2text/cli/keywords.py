@@ -11,6 +11,7 @@ from kg2text.cli.terminal import say
 from kg2text.errors import UserError
 
 
+@options.reads_corpora("data")
 def keywords(
     data: Annotated[Path | None, Argument(metavar="[DATA]", help="A file or folder of texts.")] = None,
     model: Annotated[
@@ -57,7 +58,7 @@ def keywords(
     from kg2text.keywords.corpus import add_keywords
 
     check_output(out, [data, *([Path(model)] if model else [])])
-    examples = read_examples(data, encoding, text_column=text_column)
+    examples = read_examples(data, encoding, text_column=text_column, texts_alone=True)
     tagger = None
     if model is not None:
         from kg2text.keywords.classifier import BertTagger

@@ -25,7 +25,9 @@ Valid = Annotated[Path | None, Option(metavar="DATA", help="By default a share o
 Recipe = Annotated[
     str | None,
     Option(
-        metavar="NAME_OR_FILE", help="default, large, medwriter, medwriter-small, seq2seq, graphseq, or YAML."
+        metavar="NAME_OR_FILE",
+        help="default, large, medwriter, medwriter-small, seq2seq, graphseq, t5-graph, t5-linear, "
+        "gpt2-double-heads, or YAML.",
     ),
 ]
 Settings = Annotated[

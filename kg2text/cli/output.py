@@ -4,7 +4,8 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -36,26 +37,34 @@ def check_output(out: Path | None, inputs: Iterable[Path], option: str = "--out"
 
 
 def write_records(records: Iterable[dict[str, Any]], out: Path | None) -> None:
-    """Writes JSON Lines to standard output, or to a file that appears only once it is whole."""
+    """Writes JSON Lines."""
+    with opened(out) as file:
+        for record in records:
+            line = json.dumps(record, ensure_ascii=False)
+            file.write(_TO_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n")
+
+
+@contextmanager
+def opened(out: Path | None) -> Iterator[TextIO]:
+    """Standard output, a stream, or a file that appears only once it is whole."""
     if out is None or out in _STDOUT_NAMES:
-        _write(records, sys.stdout)
+        yield sys.stdout
+        sys.stdout.flush()  # A closed pipe or a full disk shows here, not while Python exits.
     elif _is_stream(out):
         with out.open("a", encoding="utf-8", newline="\n") as stream:
-            _write(records, stream)
+            yield stream
     else:
         target = out.resolve()  # A link stays a link.
         target.parent.mkdir(parents=True, exist_ok=True)
         with replacing(target) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
-            _write(records, file)
+            yield file
+
+
+def is_file(out: Path) -> bool:
+    """Whether `out` names a place on a disk, and not a stream."""
+    return out not in _STDOUT_NAMES and not _is_stream(out)
 
 
 def _is_stream(path: Path) -> bool:
     """A device, a pipe or an open descriptor: it can be written to, but not replaced."""
     return path.exists() and (not path.is_file() or path.parent in (Path("/dev"), Path("/dev/fd")))
-
-
-def _write(records: Iterable[dict[str, Any]], file: TextIO) -> None:
-    for record in records:
-        line = json.dumps(record, ensure_ascii=False)
-        file.write(_TO_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n")
-    file.flush()  # A closed pipe or a full disk shows here, not while Python exits.

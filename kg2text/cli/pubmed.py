@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from kg2text.cli.output import _STDOUT_NAMES, _is_stream, check_output, write_records
+from kg2text.cli.output import check_output, is_file, write_records
 from kg2text.cli.terminal import say
 
 
@@ -40,6 +40,6 @@ def pubmed(
 
 def _journal_for(out: Path | None) -> Path | None:
     """Beside the output, unless that is a pipe or a device."""
-    if out is None or out in _STDOUT_NAMES or _is_stream(out):
+    if out is None or not is_file(out):
         return None
     return out.with_name(f"{out.name}.resume")

@@ -9,11 +9,11 @@ from kg2text.cli import options
 from kg2text.cli.check import known_names
 from kg2text.cli.evaluate import ProtocolName
 from kg2text.cli.inputs import Graph, Mappings, graph_files
-from kg2text.cli.output import _STDOUT_NAMES, _is_stream, check_output
+from kg2text.cli.output import check_output, opened
 from kg2text.errors import UserError
-from kg2text.files import write_text
 
 
+@options.reads_corpora("inputs")
 def report(
     sources: Annotated[
         list[Path], Argument(metavar="[RUN] [PREDICTIONS]", help="A run folder, predictions, or both.")
@@ -48,10 +48,5 @@ def report(
 
     run, predictions = next(iter(runs), None), next(iter(texts), None)
     page = html_report(predictions, inputs, run, protocol, known_names(graph, mapping))
-    if out is None or out in _STDOUT_NAMES:
-        print(page, end="", flush=True)
-    elif _is_stream(out):
-        out.write_text(page, encoding="utf-8")
-    else:
-        out.resolve().parent.mkdir(parents=True, exist_ok=True)
-        write_text(out.resolve(), page)
+    with opened(out) as file:
+        file.write(page)

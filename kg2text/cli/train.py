@@ -11,6 +11,7 @@ from kg2text.cli.memory import reuse_freed_memory
 from kg2text.processes import launched
 
 
+@options.reads_corpora("data", "valid")
 def train(
     data: options.Data,
     out: Annotated[Path, Option(metavar="RUN", help="The folder to create.")],

@@ -16,7 +16,6 @@ from kg2text.comparison.plot import save_plot
 from kg2text.comparison.summary import summarise
 from kg2text.config import flatten
 from kg2text.data.fingerprint import fingerprint
-from kg2text.data.limits import check_limits
 from kg2text.data.readers import Source, read_examples
 from kg2text.devices import choose_device
 from kg2text.errors import UserError
@@ -114,7 +113,6 @@ def compare(
 def _read_task(data: Source, valid: Source | None, test: Source, protocol: str | None) -> Task:
     train_set, test_set = read_examples(data), read_examples(test)
     valid_set = None if valid is None else read_examples(valid)
-    check_limits(test_set)
     prepare([""] * len(test_set), test_set, protocol)  # Fails now if scoring would later.
     identity = {
         "data": {

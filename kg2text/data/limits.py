@@ -1,19 +1,10 @@
 """The largest example that a model takes. Attention grows with the square of each of these."""
 
-from collections.abc import Iterable
-
 from kg2text.data.example import Example
-from kg2text.errors import UserError
 
 MOST_FACTS = 1000
 LONGEST_LABEL = 1000
 LONGEST_TEXT = 20_000  # Only of a text to train on.
-
-
-def check_limits(examples: Iterable[Example]) -> None:
-    for example in examples:
-        if excess := excess_of(example, with_texts=True):
-            raise UserError(excess)
 
 
 def excess_of(example: Example, with_texts: bool) -> str | None:

@@ -1,6 +1,6 @@
 """What a model wrote for one example."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 
@@ -20,12 +20,19 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Prediction:
-    """The best text for an example; with `n_best` above 1, `candidates` holds all of them, best first."""
+    """The best text for an example; with `n_best` above 1, `candidates` holds all, best first.
+
+    Attributes:
+        findings: What the checker found in the text, as `kg2text check` lists it.
+        spans: Stretches of the text, each with the keyword, entity or triple that it came from.
+    """
 
     id: str
     text: str
     score: float
     truncated: bool
+    findings: dict[str, list[str]] = field(default_factory=dict)
+    spans: list[dict[str, Any]] = field(default_factory=list)
     candidates: tuple[Candidate, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:

@@ -35,5 +35,11 @@ class ExampleVocabulary:
         return [self._extra_ids.get(token) or self.shared.ids.get(token, UNKNOWN) for token in tokens]
 
     def decode(self, ids: Sequence[int]) -> list[str]:
-        size = len(self.shared)
-        return [self.shared.tokens[i] if i < size else self.extra[i - size] for i in ids]
+        return list(map(self.token, ids))
+
+    def token(self, token_id: int) -> str:
+        """Empty for an id that only another example of the batch has."""
+        tokens = self.shared.tokens
+        if token_id < len(tokens):
+            return tokens[token_id]
+        return self.extra[token_id - len(tokens)] if token_id - len(tokens) < len(self.extra) else ""

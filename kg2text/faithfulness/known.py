@@ -25,18 +25,21 @@ class KnownNames:
     def __init__(self, names: Iterable[str] = ()) -> None:
         self._names: dict[str, str] = {}
         self._beginnings: set[str] = set()
+        self.last_words: set[str] = set()  # Their keys. A name can be found only once one is written.
         for name in names:
             keys = keys_of(name)
             joined = "".join(keys)
             if joined not in self._names and _is_name(name, keys, joined):
                 self._names[joined] = name
                 self._beginnings.update(accumulate(keys))
+                self.last_words.add(keys[-1])
         # Texts leave out the brackets that tell a name apart. One word alone says too little: Nord (band).
         self._shortened: set[str] = set()
         for name in self._names.values():
             keys = keys_of(short := without_brackets(fold(name))) if name.endswith(")") else []
             if len(keys) > 1 and _is_name(short, keys, joined := "".join(keys)):
                 self._shortened.add(joined)
+                self.last_words.add(keys[-1])
 
     @classmethod
     def of(cls, examples: Sequence[Example]) -> Self:

@@ -30,7 +30,7 @@ def add_keywords(
     """
     if max_keywords is not None and max_keywords < 1:
         raise UserError(f"the most keywords for a text must be at least 1, not {max_keywords}")
-    examples = read_examples(documents)
+    examples = read_examples(documents, texts_alone=True)
     cleaned, dropped = _clean(examples)
     lacking = [example for example in cleaned if not example.keywords]
     found = _find(lacking, tagger or PartOfSpeechTagger(), max_keywords) if lacking else {}

@@ -3,8 +3,8 @@
 import logging
 from collections.abc import Sequence
 
-from graphs.linking import Linker
-from kg2text.data.example import Example
+from graphs.linking import GraphIndex, Linker
+from kg2text.data.example import Example, KeywordLink
 from kg2text.data.readers import read_examples
 from kg2text.errors import UserError
 from kg2text.linking.examples import as_record, with_links
@@ -30,13 +30,7 @@ def link_keywords(keywords: Sequence[str], graph: GraphSource, max_triples: int 
         raise UserError(f"a neighbourhood has at least one triple, not {size}")
     [example] = read_examples([{"keywords": keywords}])
     index = load_graph(graph)
-    linker = Linker(index, "variants")
-    if unknown := [_refusal(keyword, linker) for keyword in example.keywords if not linker.link(keyword)]:
-        raise UserError("\n".join(unknown))
-    links = [as_record(link) for link in map(linker.link, example.keywords) if link]
-    for link in links:
-        logger.info("linked %r to %r (%s)", link.keyword, index.label(link.entity), link.method)
-
+    links = link_exactly(example.keywords, index)
     entities = {link.entity for link in links}
     if len(entities) > 1:
         triples = index.between(entities)
@@ -53,6 +47,16 @@ def link_keywords(keywords: Sequence[str], graph: GraphSource, max_triples: int 
             others = " with the other keywords" if len(entities) > 1 else ""
             logger.warning("the graph has no triple of %r%s, so no fact backs it", link.keyword, others)
     return with_links(example, links, triples, index)
+
+
+def link_exactly(keywords: Sequence[str], index: GraphIndex) -> list[KeywordLink]:
+    linker = Linker(index, "variants")
+    if unknown := [_refusal(keyword, linker) for keyword in keywords if not linker.link(keyword)]:
+        raise UserError("\n".join(unknown))
+    links = [as_record(link) for link in map(linker.link, keywords) if link]
+    for link in links:
+        logger.info("linked %r to %r (%s)", link.keyword, index.label(link.entity), link.method)
+    return links
 
 
 def _refusal(keyword: str, linker: Linker) -> str:

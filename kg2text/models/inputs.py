@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from torch import Tensor
 from torch_geometric.data import Batch, Data
 
-from kg2text.data.pieces import CASE_MARK, join_pieces
-from kg2text.data.vocabulary import PAD, ExampleVocabulary
+from kg2text.data.pieces import join_pieces
+from kg2text.data.vocabulary import CASE, PAD, ExampleVocabulary
 
 
 class Kind(IntEnum):
@@ -64,8 +64,7 @@ class EncodedExample:
         return join_pieces(self.vocabulary.decode(ids)).strip()
 
     def piece(self, token: int) -> str:
-        (piece,) = self.vocabulary.decode([token])
-        return "" if piece == CASE_MARK else piece
+        return "" if token <= CASE else self.vocabulary.token(token)
 
 
 class InputBatch(NamedTuple):

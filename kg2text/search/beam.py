@@ -15,11 +15,11 @@ def beam_search(frontier: Frontier, beam_size: int) -> list[list[Hypothesis]]:
     while len(examples := frontier.examples):
         log_probs = frontier.log_probs()
         device = log_probs.device
-        width = min(beam_size, log_probs.size(1))
+        width = min(beam_size + 1, log_probs.size(1))  # One to spare, for when a rule objects to another.
         gains, tokens = log_probs.topk(width)
         # At the length limit a hypothesis has two fates, whole or cut, and its likeliest token decides.
         gains[:, 1:].masked_fill_(frontier.at_limit.unsqueeze(1), -torch.inf)
-        totals = gains + frontier.totals.unsqueeze(1)
+        totals = gains + frontier.totals.unsqueeze(1) - frontier.costs(tokens, gains)
 
         # An example's rows are adjacent. Line up all their candidates in one row.
         first_rows = torch.searchsorted(examples, torch.arange(num_examples, device=device))

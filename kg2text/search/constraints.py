@@ -1,21 +1,33 @@
 """Rules about which token may come next."""
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Any, Protocol
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 
-class Constraint(Protocol):
+class Constraint(ABC):
     """A rule for one example. Search keeps a state per hypothesis, so states must never be changed."""
 
+    @abstractmethod
     def start(self) -> Any: ...
 
-    def advance(self, state: Any, token: int) -> Any: ...
+    @abstractmethod
+    def advance(self, state: Any, token: int, copied: bool) -> Any: ...
 
-    def banned(self, state: Any) -> Iterable[int]: ...
+    def banned(self, state: Any) -> Iterable[int]:
+        return ()
+
+    def required(self, state: Any) -> Collection[int] | None:
+        """The only tokens that may come next, if there are such."""
+        return None
+
+    def costs(self, state: Any, tokens: Sequence[int], log_probs: Sequence[float]) -> Sequence[float] | None:
+        """What a beam holds against the hypothesis with each of its likeliest tokens. Scores stay."""
+        return None
 
 
-class NoRepeatedNgrams:
+class NoRepeatedNgrams(Constraint):
     """Bans a token that would repeat an n-gram, unless it spells out one of the input's labels.
 
     A name may therefore appear any number of times, and is never broken off half way. The state is the text
@@ -33,7 +45,7 @@ class NoRepeatedNgrams:
     def start(self) -> str:
         return ""
 
-    def advance(self, state: str, token: int) -> str:
+    def advance(self, state: str, token: int, copied: bool = False) -> str:
         return state + chr(token)
 
     def banned(self, state: str) -> set[int]:

@@ -1,6 +1,6 @@
 """The live hypotheses of a batch: what every search strategy extends."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 import torch
@@ -51,7 +51,6 @@ class Hypothesis(NamedTuple):
     example: int
     tokens: tuple[int, ...]
     copied_from: tuple[int, ...]
-    constraint_states: tuple[Any, ...]
     log_prob: float
     score: float
     truncated: bool
@@ -77,8 +76,7 @@ class Frontier:
         max_lengths: Sequence[int],
         length_penalty: float,
     ) -> None:
-        self.model, self.constraints = model, constraints
-        self.length_penalty = length_penalty
+        self.model, self.length_penalty = model, length_penalty
         self.finished: list[list[Hypothesis]] = [[] for _ in constraints]
         self._step, self._state = model.step(model.start(batch), None)
         self.examples = torch.arange(len(constraints), device=self._step.log_probs.device)
@@ -87,7 +85,7 @@ class Frontier:
         self._written = self.examples.new_empty(len(constraints), 2, 0)  # Tokens, and their sources.
         # Without rules, no step does any work per hypothesis in Python.
         self._constrained = any(constraints)
-        self._rule_states = [tuple(rule.start() for rule in rules) for rules in constraints]
+        self._rules = [[(rule, rule.start()) for rule in rules] for rules in constraints]
 
     @property
     def length(self) -> int:
@@ -104,10 +102,24 @@ class Frontier:
         log_probs = self._step.log_probs
         if not self.length:
             log_probs[:, self.model.end_id] = -torch.inf  # An empty text describes nothing.
-        if self._constrained and (banned := self._banned()):
-            rows, tokens = zip(*banned, strict=True)
-            log_probs[list(rows), list(tokens)] = -torch.inf
+        if self._constrained:
+            self._restrict(log_probs)
         return log_probs
+
+    def costs(self, tokens: Tensor, log_probs: Tensor) -> Tensor:
+        """What the rules hold against each hypothesis with each of its likeliest `tokens` [live, k]."""
+        total = torch.zeros_like(log_probs)
+        if not self._constrained:
+            return total
+        rows, found = [], []
+        for row, (rules, *choices) in enumerate(
+            zip(self._rules, tokens.tolist(), log_probs.tolist(), strict=True)
+        ):
+            for rule, state in rules:
+                if (costs := rule.costs(state, *choices)) and any(costs):
+                    rows.append(row)
+                    found.append(costs)
+        return total.index_add_(0, tokens.new_tensor(rows), total.new_tensor(found)) if rows else total
 
     def extend(self, rows: Tensor, tokens: Tensor) -> None:
         """Replaces the live hypotheses by those of `rows`, each with its new token."""
@@ -121,9 +133,9 @@ class Frontier:
         new = torch.stack([tokens, self._sources(rows, tokens, gains)], dim=1).unsqueeze(2)
         self._written = torch.cat([self._written.index_select(0, rows), new], dim=2)
         if self._constrained:
-            self._rule_states = [
-                tuple(rule.advance(state, token) for rule, state in self._rules(example, row))
-                for example, row, token in torch.stack([self.examples, rows, tokens], dim=1).tolist()
+            self._rules = [
+                [(rule, rule.advance(state, token, source != GENERATED)) for rule, state in self._rules[row]]
+                for row, (token, source) in zip(rows.tolist(), new.squeeze(2).tolist(), strict=True)
             ]
         if len(rows):
             self._step, self._state = self.model.step(self.model.reorder(self._state, rows), tokens)
@@ -132,27 +144,28 @@ class Frontier:
         """Each example's finished hypotheses: whole texts before truncated ones, then by score."""
         return [sorted(found, key=lambda h: (h.truncated, -h.score)) for found in self.finished]
 
-    def _rules(self, example: int, row: int) -> Iterator[tuple[Constraint, Any]]:
-        return zip(self.constraints[example], self._rule_states[row], strict=True)
-
-    def _banned(self) -> list[tuple[int, int]]:
-        return [
-            (row, token)
-            for row, example in enumerate(self.examples.tolist())
-            for rule, state in self._rules(example, row)
-            for token in rule.banned(state)
-        ]
+    def _restrict(self, log_probs: Tensor) -> None:
+        banned: list[tuple[int, int]] = []
+        required: list[tuple[int, int]] = []
+        for row, rules in enumerate(self._rules):
+            for rule, state in rules:
+                if tokens := rule.banned(state):
+                    banned += [(row, token) for token in tokens]
+                if tokens := rule.required(state) or ():
+                    required += [(row, token) for token in tokens]
+        # A required token overrules a ban, or the hypothesis would have no way on.
+        wanted = self.examples.new_tensor(required).view(-1, 2).unbind(1)
+        kept = log_probs[wanted]
+        log_probs[self.examples.new_tensor(banned).view(-1, 2).unbind(1)] = -torch.inf
+        log_probs.index_fill_(0, wanted[0], -torch.inf)[wanted] = kept
 
     def _finish(self, rows: Tensor, ended: Tensor, gains: Tensor) -> None:
         """A hypothesis that has not ended is cut, and its last token does not count."""
-        columns = (rows, ended, self.examples[rows], self.totals[rows] + gains * ended, self._written[rows])
-        for row, whole, example, log_prob, (tokens, sources) in zip(
-            *(c.tolist() for c in columns), strict=True
-        ):
-            states = self._rule_states[row] if self._constrained else ()
+        columns = (ended, self.examples[rows], self.totals[rows] + gains * ended, self._written[rows])
+        for whole, example, log_prob, (tokens, sources) in zip(*(c.tolist() for c in columns), strict=True):
             score = log_prob / (len(tokens) + whole) ** self.length_penalty
             self.finished[example].append(
-                Hypothesis(example, tuple(tokens), tuple(sources), states, log_prob, score, not whole)
+                Hypothesis(example, tuple(tokens), tuple(sources), log_prob, score, not whole)
             )
 
     def _sources(self, rows: Tensor, tokens: Tensor, log_probs: Tensor) -> Tensor:

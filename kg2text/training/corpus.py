@@ -11,7 +11,6 @@ from kg2text.config import Config, updated
 from kg2text.data.cleaning import clean_text
 from kg2text.data.example import Example
 from kg2text.data.fingerprint import fingerprint
-from kg2text.data.limits import check_limits
 from kg2text.data.readers import Source, read_examples
 from kg2text.data.tokenizer import TOKENIZERS, Tokenizer
 from kg2text.errors import UserError
@@ -100,14 +99,13 @@ class Corpus(NamedTuple):
 
 
 def with_texts(source: Source, purpose: str) -> list[Example]:
-    examples = read_examples(source)
+    examples = read_examples(source, to_train=True)
     if not examples:
         raise UserError(f"the {purpose} data holds no examples")
     if lacking := [example.id for example in examples if not example.text]:
         raise UserError(
             f"{len(lacking)} {purpose} examples have no 'text'; the first has the id {lacking[0]}"
         )
-    check_limits(examples)
     return examples
 
 

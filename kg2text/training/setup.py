@@ -17,6 +17,7 @@ from kg2text.data.readers import Source
 from kg2text.devices import choose_device, deterministic, explaining_memory
 from kg2text.errors import UserError, import_extra
 from kg2text.generator import Generator
+from kg2text.grounding import Knowledge
 from kg2text.models import TextModel
 from kg2text.plugins import Plugins, Transform, name_of
 from kg2text.processes import launched
@@ -93,20 +94,21 @@ def train(
     torch.manual_seed(config.training.seed)
     model, readable = build_and_try(config, tokenizer, plugins, corpus)
     facts = {"data": fingerprints} | _describe(model, config, readable, device, processes.size)
+    knowledge = Knowledge.of(corpus.train)
 
     with ExitStack() as held:
 
         def claim() -> None:
             held.enter_context(folder.locked())
             folder.check_writable(resume)
-            folder.write_setup(facts, config, tokenizer)
+            folder.write_setup(facts, config, tokenizer, knowledge)
 
         processes.from_main(claim)
         with explaining_memory("lower model.channels, the number of layers or tokenizer.vocab_size"):
             trainer = Trainer(model.to(device), readable, config.training, folder, processes, started)
         trainer.run()
         load_state(model, processes.from_main(folder.read_weights))
-    return Generator(model, config)
+    return Generator(model, config, knowledge)
 
 
 def _launcher_settings() -> dict[str, Any]:

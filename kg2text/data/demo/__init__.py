@@ -5,14 +5,16 @@ The corpus is synthetic, model-written for this project, and not medical advice.
 
 import random
 import re
-from importlib.resources import files
 from itertools import combinations, cycle, groupby, islice
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
 
 Triple = tuple[str, str, str]
 Wordings = dict[str, dict[str, list[str]]]
+
+FACTS = Path(__file__).with_name("facts.tsv")
 
 # No fact about another drug names these, so a model can only get them right by copying.
 _VALID_DRUGS = (
@@ -39,7 +41,7 @@ class DemoCorpus(NamedTuple):
 def demo_corpus() -> DemoCorpus:
     """Builds the demo corpus, the same on every call."""
     facts = _read_facts()
-    wordings = yaml.safe_load((files(__name__) / "sentences.yaml").read_text(encoding="utf-8"))
+    wordings = yaml.safe_load(FACTS.with_name("sentences.yaml").read_text(encoding="utf-8"))
     rng = random.Random(0)
 
     def split(name: str, drugs: tuple[str, ...], per_drug: int, references: int = 1) -> list[dict[str, Any]]:
@@ -60,7 +62,7 @@ def demo_corpus() -> DemoCorpus:
 
 def _read_facts() -> dict[str, list[Triple]]:
     """Returns each drug's triples in the file's order, which is the order a text states them in."""
-    lines = (files(__name__) / "facts.tsv").read_text(encoding="utf-8").splitlines()
+    lines = FACTS.read_text(encoding="utf-8").splitlines()
     _header, *rows = (line.split("\t") for line in lines if not line.startswith("#"))
     facts: dict[str, list[Triple]] = {}
     for drug, relation, value in rows:

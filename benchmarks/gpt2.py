@@ -1,0 +1,106 @@
+"""The GPT-2 paper's system on the Cohen abstracts: perplexity, choice accuracy, scores and sample texts."""
+
+import json
+import math
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import torch
+import typer
+
+import kg2text
+from benchmarks.cohen import cohen_split, own_tokens_nll
+from benchmarks.record import record
+from kg2text.cli.memory import reuse_freed_memory
+from kg2text.data.distractors import Distractors
+from kg2text.data.example import Example
+from kg2text.generator import Generator
+from kg2text.hub import from_pretrained, import_transformers
+
+# All but the few that could pass the backbone's limit.
+LONGEST, SCORED, WRITTEN = 3000, 64, 24
+SHOWN = ("omeprazole", "morphine", "bicalutamide")
+DRUGS = (
+    *SHOWN, "nifedipine", "atenolol", "metformin", "risperidone", "methylphenidate", "baclofen", "oxybutynin",
+    "loratadine", "celecoxib", "fentanyl", "verapamil", "olanzapine", "lansoprazole",
+)  # fmt: skip
+
+
+def main(data: Path, out: Path = Path("runs"), minutes: float = 30) -> None:
+    """DATA is the folder with cohen2006/. A finished run in OUT is scored again, not retrained."""
+    reuse_freed_memory()
+    parts, run = cohen_split(data, LONGEST), out / "gpt2"
+    generator = kg2text.train(
+        parts.train, run, valid=parts.valid, recipe="gpt2-double-heads", minutes=minutes, resume=True
+    )
+    last = json.loads((run / "log.jsonl").read_text(encoding="utf-8").splitlines()[-1])
+    scored, written = parts.test[:SCORED], parts.test[:WRITTEN]
+    predictions = generator.generate(written, max_length=320)
+    result = {
+        "minutes": minutes,
+        "steps": last["step"],
+        "perplexity": _perplexities(generator, scored),
+        "choice_accuracy": _choice_accuracies(generator.model, scored, parts.test),
+        "scores": kg2text.evaluate(predictions, written)["scores"]["all"],
+        "truncated": sum(prediction.truncated for prediction in predictions),
+        **_drug_texts(generator),
+    }
+    record("gpt2", result)
+
+
+@torch.inference_mode()
+def _perplexities(generator: Generator, examples: Sequence[Example]) -> dict[str, float]:
+    model: Any = generator.model
+    tuned, tokens = own_tokens_nll(model, examples)
+    plain = from_pretrained(import_transformers().AutoModelForCausalLM, str(generator.config.backbone.name))
+    totals = {"fine-tuned": tuned, "unmodified": 0.0, "unmodified, given the keywords": 0.0}
+    for example in examples:
+        text = model.backbone.tokenize(example.text[0])
+        told = model.backbone.tokenize(f"Keywords: {', '.join(example.keywords)}. Abstract:")
+        for name, prompt in (("unmodified", []), ("unmodified, given the keywords", told)):
+            ids, labels = [model.end_id, *prompt, *text], [-100] * (1 + len(prompt)) + text
+            totals[name] += plain(torch.tensor([ids]), labels=torch.tensor([labels])).loss.item() * len(text)
+    return {name: round(math.exp(total / tokens), 2) for name, total in totals.items()}
+
+
+@torch.inference_mode()
+def _choice_accuracies(model: Any, examples: Sequence[Example], split: Sequence[Example]) -> dict[str, float]:
+    """The baseline picks the text that holds most of the keywords' words, among the same four."""
+    others, random, right = Distractors(split), Random(0), {"model": 0.0, "word overlap": 0.0}
+    for example in examples:
+        drawn = others.draw(example, example.text[0], random)
+        item = model.with_distractors(model.encode(example), drawn, random)
+        right["model"] += model([item])["choice_accuracy"].item()
+        asked = _words(" ".join(example.keywords))
+        overlaps = [len(asked & _words(item.decode(ids[:-1]))) for ids in item.choices]
+        right["word overlap"] += overlaps.index(max(overlaps)) == item.answer
+    return {name: round(100 * count / len(examples), 1) for name, count in right.items()}
+
+
+def _drug_texts(generator: Generator) -> dict[str, Any]:
+    inputs = [{"keywords": [drug]} for drug in DRUGS]
+    raw = generator.generate(inputs, max_length=64, grounding=False)
+    named = [{drug for drug in DRUGS if drug in prediction.text.lower()} for prediction in raw]
+    shown = inputs[: len(SHOWN)]
+    beams, samples = (generator.generate(shown, max_length=64, **search) for search in ({}, {"top_k": 50}))
+    return {
+        "drugs": {
+            "asked": len(DRUGS),
+            "named": sum(drug in found for drug, found in zip(DRUGS, named, strict=True)),
+            "named another": sum(bool(found - {drug}) for drug, found in zip(DRUGS, named, strict=True)),
+        },
+        "texts": {
+            d: {"beam": b.text, "sample": s.text} for d, b, s in zip(SHOWN, beams, samples, strict=True)
+        },
+    }
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
+
+
+if __name__ == "__main__":
+    typer.run(main)

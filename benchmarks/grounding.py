@@ -1,0 +1,78 @@
+"""What grounding changes on WebNLG 2017, and `describe` on DrugCentral."""
+
+import logging
+import time
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import typer
+
+import kg2text
+from benchmarks.record import record
+from benchmarks.webnlg import TEST
+from kg2text.cli.memory import reuse_freed_memory
+from kg2text.cli.output import write_records
+from kg2text.faithfulness import KnownNames, Support
+
+STEPS, DRUGS = 1500, 100
+SHOWN = (
+    "bleu",
+    "parent",
+    "unsupported_numbers",
+    "unsupported_names",
+    "missing_entities",
+    "repetition",
+    "blanked",
+)
+app = typer.Typer()
+
+
+@app.command()
+def webnlg(data: Path, out: Path = Path("runs")) -> None:
+    """DATA has webnlg2017/. Leaves the run and both sets of texts in OUT."""
+    reuse_freed_memory()
+    folder, settings = data / "webnlg2017", {"training.validations": 1}
+    train, test = kg2text.read_examples(folder / "train"), kg2text.read_examples(folder / TEST)
+    generator = kg2text.train(
+        train, out / "grounding", valid=folder / "dev", settings=settings, steps=STEPS, resume=True
+    )
+    known, rows = KnownNames.of([*train, *test]), {}
+    generator.generate(test[:64])  # To warm up.
+    for name, grounding in (("raw", False), ("grounded", True)):
+        began = time.monotonic()
+        predictions = generator.generate(test, grounding=grounding)
+        seconds = round(time.monotonic() - began, 1)
+        write_records((prediction.to_dict() for prediction in predictions), out / f"{name}.jsonl")
+        scores = kg2text.evaluate(predictions, test, "webnlg2017-unicode", known=known)["scores"]["all"]
+        rows[name] = {"seconds": seconds} | {key: scores[key] for key in SHOWN}
+    record("grounding", {"steps": STEPS, **rows})
+
+
+@app.command()
+def describe(data: Path, runs: list[Path]) -> None:
+    """DATA has drugcentral/. The drugs are drawn among those with an indication."""
+    logging.getLogger("kg2text").setLevel(logging.ERROR)
+    index = kg2text.load_graph(data / "drugcentral")
+    indicated = index.triples[index.triples[:, 1] == index.relations.index("indication"), 0]
+    drugs = Random(0).sample(sorted({index.entities[number] for number in indicated}), DRUGS)
+    known, rows = KnownNames(map(index.label, index.entities)), {}
+    for run in runs:
+        generator = kg2text.load(run)
+        sentences = [s for drug in drugs for s in kg2text.describe(generator, drug, index).sentences]
+        inputs: list[Any] = kg2text.read_examples([{"triples": sentence.triples} for sentence in sentences])
+        flagged = [
+            s.text for s, one in zip(sentences, inputs, strict=True) if Support(one, known).check(s.text)
+        ]
+        rows[run.name] = {
+            "facts": sum(len(sentence.triples) for sentence in sentences),
+            "sentences": len(sentences),
+            "plain": sum(sentence.plain for sentence in sentences),
+            "with findings": len(flagged),
+        }
+        print(*flagged, sep="\n")
+    record("describe", {"drugs": DRUGS, "runs": rows})
+
+
+if __name__ == "__main__":
+    app()

@@ -1,0 +1,57 @@
+"""`kg2text describe`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from kg2text.cli import inputs, options
+from kg2text.cli.output import write_records
+from kg2text.cli.terminal import printable
+from kg2text.errors import UserError
+
+if TYPE_CHECKING:
+    from kg2text.description import Description
+
+
+def describe(
+    run: Annotated[Path, Argument(metavar="RUN", help="A model that was trained to word a few triples.")],
+    name: Annotated[str, Argument(metavar="NAME", help="An entity of the graph, such as omeprazole.")],
+    graph: inputs.Graph = None,
+    mapping: inputs.Mappings = None,
+    aliases: inputs.Aliases = None,
+    max_triples: Annotated[
+        int | None, Option(metavar="N", help="The most facts to state; 12 by default.")
+    ] = None,
+    encoding: options.Encoding = None,
+    skip_invalid: options.SkipInvalid = False,
+    json: Annotated[bool, Option("--json", help="Print one line of JSON.")] = False,
+    layer: options.Layer = None,
+    transform: options.Transform = None,
+    device: options.Device = None,
+) -> None:
+    """State what a graph says about one entity. Each sentence is checked, and cites its triples."""
+    if not graph:
+        raise UserError("give --graph FILE, which holds the facts")
+    from kg2text import description
+    from kg2text.generator import load
+    from kg2text.linking import load_graph
+
+    index = load_graph(graph, mapping or (), aliases or (), encoding, skip_invalid=skip_invalid)
+    size = description.MOST_FACTS if max_triples is None else max_triples
+    described = description.describe(load(run, device, layer, transform), name, index, size)
+    if json:
+        write_records([described.to_dict()], None)
+    else:
+        print(*(printable(line).replace("\n", "\\n") for line in _lines(described)), sep="\n", flush=True)
+
+
+def _lines(described: "Description") -> list[str]:
+    sentences: list[str] = []
+    sources: list[str] = []
+    for sentence in described.sentences:
+        numbered = list(enumerate(sentence.triples, len(sources) + 1))
+        sentences.append(f"{sentence.text} {''.join(f'[{number}]' for number, _ in numbered)}")
+        sources += [f"[{number}] {' | '.join(triple)}" for number, triple in numbered]
+    left_out = [f"    {' | '.join(triple)}" for triple in described.left_out]
+    return [*sentences, "", *sources, *(["", "Left out (see --max-triples):", *left_out] if left_out else [])]
