@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import permutations
 from typing import NamedTuple
 
 from kg2text.data.example import Example
@@ -17,7 +18,7 @@ from kg2text.search import Constraint
 NUMBER_COST = 1.0
 NAME_COST = 4.0
 # For ending while entities are missing. More would make the model ramble when it has reworded one.
-ENDING_COST = 3.0
+ENDING_COST = 2.0
 # A number this much less likely than the model's favourite number is no candidate for its place.
 LONG_SHOT = math.log(3)
 # A number is checked this many tokens after its last, once its unit or the rest of its date has come.
@@ -46,7 +47,8 @@ class Grounding(Constraint):
         self.spelling = NameSpelling(item.labels, item.names, item.piece)
         # Keywords name a topic, and a text about it may well name more.
         self.avoids_names = bool(example.triples)
-        self.has_entities = bool(example.names)
+        self.names = [name.lower() for name in example.names]
+        self.nested = any(name in other for name, other in permutations(self.names, 2))
         self.given = {key for source in support.sources for key in source.label.keys}
 
     def start(self) -> _State:
@@ -76,10 +78,12 @@ class Grounding(Constraint):
 
     def costs(self, state: _State, tokens: Sequence[int], log_probs: Sequence[float]) -> list[float]:
         costs = [state.cost] * len(tokens)
-        if self.has_entities and self.end_id in tokens:
+        if self.names and self.end_id in tokens:
             place = tokens.index(self.end_id)
-            likely = log_probs[place] > log_probs[0] - 2 * ENDING_COST
-            if likely and self.support.missing(self.item.decode(state.tokens)).entities:
+            likely = (
+                log_probs[place] > log_probs[0] - ENDING_COST
+            )  # Checking the rest costs more than it gains.
+            if likely and self._misses_entities(self.item.decode(state.tokens)):
                 costs[place] += ENDING_COST
         if _traits(self.piece(tokens[0]))[1]:
             # Otherwise the preference for supported numbers would put any of the input's into this gap.
@@ -92,6 +96,12 @@ class Grounding(Constraint):
                 ):
                     costs[place] = math.inf
         return costs
+
+    def _misses_entities(self, text: str) -> bool:
+        """Most texts spell every name out, which is quick to see unless one name holds another."""
+        if not self.nested and all(map(text.lower().__contains__, self.names)):
+            return False
+        return bool(self.support.missing(text).entities)
 
     def _may_end_foreign_name(self, word: str) -> bool:
         key = _key(word)
