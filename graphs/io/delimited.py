@@ -11,7 +11,7 @@ from graphs.io.errors import InputError
 from graphs.io.limits import LONGEST_RECORD, too_long
 from graphs.io.notes import Note
 from graphs.io.streams import format_suffix
-from graphs.io.table import HEAD_LINES, BadRow, Needs, Row, Table, find_header
+from graphs.io.table import HEAD_LINES, BadRow, Needs, Row, Table, below_title, find_header
 
 DELIMITERS = "\t,;|"
 _BAD_QUOTES = 'a quoted cell does not end as it should; inside quotes, write " as ""'
@@ -25,6 +25,8 @@ def delimited_table(lines: Iterator[str], path: Path, layouts: Sequence[Needs], 
     found = _find_header(head, path, layouts)
     stated = re.fullmatch(rf'"?sep=([{DELIMITERS}])"?', head[0]) if head else None  # For Excel.
     line, delimiter = found or ((2, stated[1]) if stated else (1, _even_delimiter(head, path)))
+    if layouts and not found and not stated:
+        line, delimiter = _below_title(head, delimiter, path)
     if title := [above for above in head[: line - 1] if above.strip(f'{DELIMITERS}" ')]:
         note(f"{path}: lines above the header skipped: {len(title)}")
     rows = _rows(chain(head[line - 1 :], lines), delimiter, path, line)
@@ -61,6 +63,15 @@ def _even_delimiter(head: list[str], path: Path) -> str:
     if width[","] == width[";"]:
         raise InputError(f"{path}: either commas or semicolons could part its cells; add a header row")
     return max(",;", key=width.__getitem__)  # As in: Paris;millions;2,1.
+
+
+def _below_title(head: list[str], delimiter: str, path: Path) -> tuple[int, str]:
+    """The first line of a table with no header, and its separator, which a title does not show."""
+    if all(sum(map(bool, row.cells)) == 1 for row in _head_rows(head, delimiter, path)[:1]):
+        starts = (below_title(_head_rows(head, other, path)) for other in DELIMITERS)
+        if line := min(filter(None, starts), default=0):
+            return line, _even_delimiter(head[line - 1 :], path)
+    return 1, delimiter
 
 
 def _head_rows(head: list[str], delimiter: str, path: Path) -> list[Row]:

@@ -3,7 +3,7 @@
 import re
 import reprlib
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, dropwhile
 from typing import NamedTuple, TypeAlias
 
 from graphs.io.errors import InputError
@@ -156,3 +156,10 @@ def find_header(head: Iterable[Row], layouts: Sequence[Needs]) -> tuple[int, int
             best = met, line
         sizes.add(size)
     return best
+
+
+def below_title(head: Iterable[Row]) -> int:
+    """With no header: the line on which rows of three cells start, if only lone cells are above; or 0."""
+    sizes = [(line, sum(map(bool, cells))) for line, cells in head]
+    body = list(dropwhile(lambda row: row[1] == 1, sizes))
+    return body[0][0] if 0 < len(body) < len(sizes) and body[0][1] == 3 else 0

@@ -21,6 +21,8 @@ OBJECT = (
 COLUMNS = (SUBJECT, RELATION, OBJECT)
 PARTS = ("subject", "relation", "object")
 _OF_DOCUMENTS = ("id", "keywords", "abstract", "text", "关键词")
+# What pandas, R and Excel write above columns that have no names.
+_MADE_UP_NAMES = (("0", "1", "2"), ("v1", "v2", "v3"), ("column1", "column2", "column3"))
 
 
 def plain_triples(table: Table, note: Note, bad: BadRecords) -> Iterator[tuple[str, str, str]]:
@@ -28,7 +30,7 @@ def plain_triples(table: Table, note: Note, bad: BadRecords) -> Iterator[tuple[s
     if table.header:
         columns = [table.require(*names) for names in COLUMNS]
     elif columns := unnamed_columns(table):
-        if _is_one_of(table.first[columns[1]], RELATION):  # As in: drug, relation, disease.
+        if _are_column_names(table.first[-3:]):
             next(rows)
         else:
             note(f"{table.name}: no header, so read as subject, relation, object; {table.describe()}")
@@ -58,6 +60,14 @@ def unnamed_columns(table: Table) -> list[int]:
         or (_is_one_of(cells[0], SUBJECT) and _is_one_of(cells[1], OBJECT))
     )
     return [] if other_layout else list(range(table.width - 3, table.width))
+
+
+def _are_column_names(cells: Sequence[str]) -> bool:
+    return (
+        _is_one_of(cells[1], RELATION)  # As in: drug, relation, disease.
+        or (_is_one_of(cells[0], SUBJECT) and _is_one_of(cells[2], OBJECT))  # As in: from, type, to.
+        or tuple(map(column_key, cells)) in _MADE_UP_NAMES
+    )
 
 
 def _is_one_of(cell: str, names: Sequence[str]) -> bool:

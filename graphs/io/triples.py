@@ -72,6 +72,8 @@ def read_facts(
 def _files(path: Path, note: Note) -> list[Path]:
     if path.suffix.lower() in (".yaml", ".yml"):
         raise InputError(f"{path}: give a mapping with --mapping, and its tables with --graph")
+    if format_suffix(path) in (".json", ".jsonl", ".ndjson", ".jsonld") and not path.is_dir():
+        raise InputError(f"{path}: a graph is a table or RDF ({', '.join(SUFFIXES)}), not JSON")
     if not path.is_dir():
         return [path]
     if not (files := files_in(path, SUFFIXES, note)):

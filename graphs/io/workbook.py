@@ -18,7 +18,7 @@ from graphs.io.limits import LONGEST_RECORD, too_long
 from graphs.io.markup import XmlReader, blocks_of
 from graphs.io.notes import Note
 from graphs.io.streams import open_bytes
-from graphs.io.table import HEAD_LINES, Needs, Row, Sheet, Table, find_header
+from graphs.io.table import HEAD_LINES, Needs, Row, Sheet, Table, below_title, find_header
 
 SUFFIXES = (".xlsx", ".xlsm")
 MOST_ROWS = 1 << 20  # Excel's own limit.
@@ -62,6 +62,8 @@ def _table(sheet: Any, path: Path, layouts: Sequence[Needs], note: Note) -> Tabl
     if not (head := list(islice(rows, HEAD_LINES))):
         return None
     found, line = find_header(head, layouts)
+    if layouts and not found:
+        line = below_title(head)
     if title := sum(row.line < line for row in head):
         note(f"{name}: rows above the header skipped: {title}")
     return Sheet(name, chain(head[title:], rows), bool(found) or not layouts, note)

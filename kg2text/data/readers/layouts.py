@@ -51,12 +51,20 @@ def _unwrapped(items: Iterable[Item]) -> Iterator[Item]:
     for item in items:
         if type(item) is Record and isinstance(fields := item.fields, Mapping):
             lists = [k for k, v in fields.items() if v and isinstance(v, list) and isinstance(v[0], Mapping)]
-            if len(lists) == 1 and not (is_foreign(fields) or _keys(fields).keys() & Example.model_fields):
+            if len(lists) == 1 and not _is_example(fields, fields[lists[0]][0]):
                 yield Note(f"objects of which only the list {lists[0]!r} is read")
                 for number, inner in enumerate(fields[lists[0]], 1):
                     yield Record(f"{item.place}, item {number} of {lists[0]!r}", inner)
                 continue
         yield item
+
+
+def _is_example(fields: Mapping[str, Any], inner: Mapping[str, Any]) -> bool:
+    """A text beside a list of triples describes them, whatever the key of that list."""
+    keys = _keys(fields).keys()
+    return is_foreign(fields) or bool(
+        keys & Example.model_fields or (keys & TEXT_KEYS and triple_keys(inner))
+    )
 
 
 def _with_text(record: Record) -> Iterable[Item]:

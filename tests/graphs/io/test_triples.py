@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pytest
+from openpyxl import Workbook
 
 from graphs.io import InputError, read_aliases, read_facts
 
@@ -144,3 +145,42 @@ def test_the_real_graphs_have_their_published_sizes(corpora):
     cmekg = list(read_facts([corpora / "cmekg-vrbot"]))
     entities = {name for fact in cmekg for name in fact[::2]}
     assert (len(cmekg), len(set(cmekg)), len(entities)) == (53_158 + 79_868, 106_318, 4_799)
+
+
+@pytest.mark.parametrize(
+    "top", ["from,type,to", "Subject,Verb,Object", "0,1,2", '"V1","V2","V3"', "Column1,Column2,Column3"]
+)
+def test_column_names_are_no_triple(read, top):
+    assert read(f"{top}\na,r,b\n")[0] == [("a", "r", "b")]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'My graph,,\n,,\nNA,treats,"Pain, Acute"\n007,dose,1.10\n',
+        "My graph\n2024\n\nNA\ttreats\tPain, Acute\n007\tdose\t1.10\n",
+        "My graph\ndrug;relation;disease\nNA;treats;Pain, Acute\n007;dose;1.10\n",
+    ],
+)
+def test_a_title_above_a_graph_with_no_known_header(read, table):
+    facts, notes = read(table)
+    assert facts == TRIPLES
+    assert "skipped" in notes
+
+
+def test_a_title_in_a_workbook_with_no_header(tmp_path):
+    book = Workbook()
+    for row in [["My graph"], [], *([None, *triple] for triple in TRIPLES)]:
+        book.active.append(row)
+    book.save(tmp_path / "g.xlsx")
+    assert list(read_facts([tmp_path / "g.xlsx"])) == TRIPLES
+
+
+def test_a_first_triple_is_no_title(read):
+    assert read("a\tr\tb\nx, y, z\tr\tc\n")[0] == [("a", "r", "b"), ("x, y, z", "r", "c")]
+
+
+def test_json_is_not_read_as_a_table(tmp_path):
+    (tmp_path / "g.jsonl").write_text('["a", "r", "b"]\n')
+    with pytest.raises(InputError, match=r"a table or RDF .* not JSON"):
+        list(read_facts([tmp_path / "g.jsonl"]))

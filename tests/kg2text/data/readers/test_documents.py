@@ -123,9 +123,11 @@ def test_several_references_and_lone_entities(save, notes):
     assert "empty references dropped: 1" in notes.text
 
 
-@pytest.mark.parametrize("text", ["[1]", "[Effects of 'rest'] [sic]", "{a}", "[[['a']]]"])
+@pytest.mark.parametrize(
+    "text", ["[1]", "[Effects of 'rest'] [sic]", "{a}", "[[['a']]]", "('rest')", "(1, 2)"]
+)
 def test_brackets_in_a_text_are_no_list(save, text):
-    assert read_examples(save("a.csv", f"keywords,text\na,{text}\n"))[0].text == (text,)
+    assert read_examples(save("a.csv", f"keywords;text\na;{text}\n"))[0].text == (text,)
 
 
 def test_a_less_usual_text_column_is_named(save, notes):
@@ -145,3 +147,11 @@ def test_counts_of_the_cohen_abstracts(corpora, notes):
     assert len(examples) == 10_176
     assert "kept 10,176 of 12,053 records" in notes.text
     assert any("Analgesics, Opioid" in example.keywords for example in examples)
+
+
+@pytest.mark.parametrize(
+    ("cell", "keywords"),
+    [("('a', 'b, c')", ("a", "b, c")), ("{'a', 'b'}", ("a", "b")), ("('a',)", ("a",)), ("set()", ())],
+)
+def test_a_tuple_or_a_set_in_a_cell_is_a_list(save, cell, keywords):
+    assert read_examples(save("a.csv", f'keywords,entities\n"{cell}",e\n'))[0].keywords == keywords

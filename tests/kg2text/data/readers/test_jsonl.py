@@ -78,3 +78,9 @@ def test_what_is_left_out_is_noted_once(path, caplog):
     with caplog.at_level(logging.INFO, "kg2text"):
         assert [example.text for example in read_examples(path)] == [("b",), ()]
     assert caplog.messages == [f"{path}: ignored keys: url", f"{path}: empty references dropped: 3"]
+
+
+def test_examples_with_another_key_for_triples_are_not_merged_into_one_graph(path):
+    path.write_text('{"sentence": "x", "facts": [{"head": "a", "relation": "r", "tail": "b"}]}\n' * 2)
+    with pytest.raises(UserError, match="line 1: no input: give 'triples'"):
+        read_examples(path)
