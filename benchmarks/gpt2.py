@@ -17,11 +17,13 @@ from benchmarks.record import record
 from kg2text.cli.memory import reuse_freed_memory
 from kg2text.data.distractors import Distractors
 from kg2text.data.example import Example
+from kg2text.data.prediction import Prediction
 from kg2text.generator import Generator
 from kg2text.hub import from_pretrained, import_transformers
 
 # All but the few that could pass the backbone's limit.
-LONGEST, SCORED, WRITTEN = 3000, 64, 24
+LONGEST, SCORED, WRITTEN = 3000, 64, 16
+# No abstract mentions the last, which is the paper's own example.
 SHOWN = ("omeprazole", "morphine", "bicalutamide")
 DRUGS = (
     *SHOWN, "nifedipine", "atenolol", "metformin", "risperidone", "methylphenidate", "baclofen", "oxybutynin",
@@ -38,14 +40,13 @@ def main(data: Path, out: Path = Path("runs"), minutes: float = 30) -> None:
     )
     last = json.loads((run / "log.jsonl").read_text(encoding="utf-8").splitlines()[-1])
     scored, written = parts.test[:SCORED], parts.test[:WRITTEN]
-    predictions = generator.generate(written, max_length=320)
     result = {
         "minutes": minutes,
         "steps": last["step"],
         "perplexity": _perplexities(generator, scored),
         "choice_accuracy": _choice_accuracies(generator.model, scored, parts.test),
-        "scores": kg2text.evaluate(predictions, written)["scores"]["all"],
-        "truncated": sum(prediction.truncated for prediction in predictions),
+        "raw": _scores(generator, written, grounding=False),
+        "grounded": _scores(generator, written, grounding=True),
         **_drug_texts(generator),
     }
     record("gpt2", result)
@@ -80,6 +81,13 @@ def _choice_accuracies(model: Any, examples: Sequence[Example], split: Sequence[
     return {name: round(100 * count / len(examples), 1) for name, count in right.items()}
 
 
+def _scores(generator: Generator, examples: Sequence[Example], grounding: bool) -> dict[str, float]:
+    predictions = generator.generate(examples, max_length=600, grounding=grounding)
+    words = sum(len(prediction.text.split()) for prediction in predictions) / len(predictions)
+    facts = {"mean words": words, "truncated": sum(prediction.truncated for prediction in predictions)}
+    return kg2text.evaluate(predictions, examples)["scores"]["all"] | facts
+
+
 def _drug_texts(generator: Generator) -> dict[str, Any]:
     inputs = [{"keywords": [drug]} for drug in DRUGS]
     raw = generator.generate(inputs, max_length=64, grounding=False)
@@ -93,9 +101,13 @@ def _drug_texts(generator: Generator) -> dict[str, Any]:
             "named another": sum(bool(found - {drug}) for drug, found in zip(DRUGS, named, strict=True)),
         },
         "texts": {
-            d: {"beam": b.text, "sample": s.text} for d, b, s in zip(SHOWN, beams, samples, strict=True)
+            d: {"beam": _shown(b), "sample": _shown(s)} for d, b, s in zip(SHOWN, beams, samples, strict=True)
         },
     }
+
+
+def _shown(prediction: Prediction) -> str:
+    return prediction.text + " …" * prediction.truncated
 
 
 def _words(text: str) -> set[str]:

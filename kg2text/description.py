@@ -1,15 +1,16 @@
 """What a graph says about one entity, in sentences that are each checked against their triples."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from typing import Any
 
 from kg2text.data.example import Example
 from kg2text.data.prediction import Prediction
 from kg2text.errors import UserError
 from kg2text.faithfulness import BLANK, KnownNames, Support
-from kg2text.faithfulness.text import FUNCTION_WORDS, keys_of
 from kg2text.generator import Generator
+from kg2text.grounding.knowledge import words_of
 from kg2text.linking import load_graph
 from kg2text.linking.graph import GraphSource
 from kg2text.linking.keywords import link_exactly
@@ -19,7 +20,10 @@ Fact = tuple[str, str, str]
 MOST_FACTS, GROUP_SIZE = 12, 3
 # A wording may have this many words more per fact than the plain statement. More is about something else.
 SPARE_WORDS = 12
-LINKING_WORDS = keys_of("a an the is are has have its it and of for as 的 是 有 和 为")
+LINKING_WORDS = frozenset(words_of("a an the is are has have its it and of for as 的 是 有 和 为"))
+LISTING_WORDS = frozenset(words_of("and a an the 和"))
+# Relations that say what a medicine is for, and so come first.
+PURPOSES = ("treats", "indication", "indications", "治疗", "适应症", "适应证")
 
 
 @dataclass(frozen=True)
@@ -66,10 +70,14 @@ def describe(
         raise UserError(f"the graph has no triple of {entity!r}")
 
     examples = [Example.model_validate({"triples": group}) for group in plan(entity, facts[:max_triples])]
+    neighbours = KnownNames(dict.fromkeys(name for fact in facts for name in fact[::2]))
     sentences = []
     for example, prediction in zip(examples, generator.generate(examples, grounding=True), strict=True):
         plain = state_plainly(example.triples)
-        sound = _is_sound(prediction, example, plain, generator.knowledge.relations, _names_in(facts))
+        learnt = generator.knowledge.wordings.get(example.triples[0][1])
+        sound = _has_no_finding(prediction, example, neighbours) and _keeps_relation(
+            prediction, example, learnt
+        )
         sentences.append(Sentence(prediction.text if sound else plain, list(example.triples), not sound))
     return Description(entity, sentences, facts[max_triples:])
 
@@ -79,7 +87,8 @@ def plan(entity: str, facts: Sequence[Fact]) -> list[list[Fact]]:
     alike: dict[tuple[str, bool], list[Fact]] = {}
     for fact in facts:
         alike.setdefault((fact[1], fact[0] == entity), []).append(fact)
-    return [same[n : n + GROUP_SIZE] for same in alike.values() for n in range(0, len(same), GROUP_SIZE)]
+    ordered = sorted(alike.values(), key=lambda same: same[0][1].lower() not in PURPOSES)
+    return [same[n : n + GROUP_SIZE] for same in ordered for n in range(0, len(same), GROUP_SIZE)]
 
 
 def state_plainly(group: Sequence[Fact]) -> str:
@@ -87,34 +96,36 @@ def state_plainly(group: Sequence[Fact]) -> str:
     return f"{subjects} — {relations}: {objects}."
 
 
-def _names_in(facts: Sequence[Fact]) -> KnownNames:
-    return KnownNames(dict.fromkeys(name for subject, _, object_ in facts for name in (subject, object_)))
+def _has_no_finding(prediction: Prediction, example: Example, neighbours: KnownNames) -> bool:
+    if prediction.truncated or BLANK in prediction.text or any(prediction.findings.values()):
+        return False
+    # Those findings know the run's names, and not the graph's.
+    return not Support(example, neighbours).unsupported_names(prediction.text)
 
 
-def _is_sound(
-    prediction: Prediction, example: Example, plain: str, practised: frozenset[str], others: KnownNames
-) -> bool:
-    text = prediction.text
-    # The prediction's findings know the run's names; the entity's other neighbours are checked here.
-    if prediction.truncated or BLANK in text or any(prediction.findings.values()):
+def _keeps_relation(prediction: Prediction, example: Example, learnt: Collection[str] | None) -> bool:
+    """The checker does not read relations, and a model may word one as another: an agonist "inhibits".
+
+    Args:
+        learnt: The words that the training texts have for the relation, if they have it.
+    """
+    words, given = words_of(prediction.text), words_of(state_plainly(example.triples))
+    if len(words) > len(given) + SPARE_WORDS * len(example.triples):
         return False
-    if Support(example, others).unsupported_names(text):
+    if not set(words) <= {*given, *LINKING_WORDS, *(learnt or ())}:
         return False
-    words, plain_words = _words(text), _words(plain)
-    if len(words) > len(plain_words) + SPARE_WORDS * len(example.triples):
-        return False
-    relation = example.triples[0][1]
-    if relation in practised:
+    if learnt is not None:
         return True
-    # The checker does not read relations, and a model words a new one as any that it knows: an agonist
-    # "inhibits". So it must use the relation's words and no others, and keep subject before object.
-    starts = {
-        span["source"]: span["start"] for span in reversed(prediction.spans) if span["kind"] == "entity"
-    }
-    in_order = all(starts.get(s, len(text)) < starts.get(o, 0) for s, _, o in example.triples)
-    own = set(_words(relation)) - FUNCTION_WORDS
-    return in_order and own <= set(words) <= {*plain_words, *LINKING_WORDS}
-
-
-def _words(text: str) -> list[str]:
-    return [key for key in keys_of(text) if key.isalnum()]
+    # A new relation must read "subjects, its own words, objects", with each side a mere list.
+    subjects, own = {subject for subject, _, _ in example.triples}, set(words_of(example.triples[0][1]))
+    spans = [span for span in prediction.spans if span["kind"] == "entity"]
+    sides = [span["source"] not in subjects for span in spans]
+    return (
+        sides == sorted(sides)
+        and own - LINKING_WORDS <= set(words)
+        and all(
+            LISTING_WORDS.issuperset(words_of(prediction.text[left["end"] : right["start"]]))
+            for left, right in pairwise(spans)
+            if (left["source"] in subjects) == (right["source"] in subjects)
+        )
+    )

@@ -30,7 +30,10 @@ def describe(
     transform: options.Transform = None,
     device: options.Device = None,
 ) -> None:
-    """State what a graph says about one entity. Each sentence is checked, and cites its triples."""
+    """State what a graph says about one entity. Each sentence is checked, and cites its triples.
+
+    It repeats the graph, errors included, and is not medical advice.
+    """
     if not graph:
         raise UserError("give --graph FILE, which holds the facts")
     from kg2text import description

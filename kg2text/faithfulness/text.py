@@ -21,7 +21,9 @@ _WIDE_THOUSANDS = re.compile(r"(?<=[０-９])，(?=[０-９]{3})")
 
 # A word of an alphabet, a run of digits, the end of a clause, or one character of any other script.
 _LETTERS = r"[a-z\u00df-\u00f6\u00f8-\u0dff\u10a0-\u10ff\u1e00-\u1fff]+"
-_TOKEN = re.compile(rf"({_LETTERS}(?: ?' ?s\b)?|\d+|[。、;&]|[^\W_])")
+# So is the sign that ends a marker: HER2+ is not HER2-.
+_MARKER_SIGN = r"[+-](?:(?<=[a-z]\d.)|(?<=[a-z]\d\d.))(?![a-z\d])"
+_TOKEN = re.compile(rf"({_LETTERS}(?: ?' ?s\b)?|\d+|{_MARKER_SIGN}|[。、;&]|[^\W_])")
 _POSSESSIVE = re.compile(r" ?' ?s$")
 _GREEK = re.compile(r"(?<![α-ω])[α-ω](?![α-ω])")
 _ROMAN = {"ii": "2", "iii": "3", "iv": "4"}

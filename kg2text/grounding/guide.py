@@ -17,6 +17,7 @@ from kg2text.search import Constraint
 # Small, so that it only decides among numbers that the model finds about as likely.
 NUMBER_COST = 1.0
 NAME_COST = 4.0
+SPELLING_COST = 1.0
 # For ending while entities are missing. More would make the model ramble when it has reworded one.
 ENDING_COST = 2.0
 # A number this much less likely than the model's favourite number is no candidate for its place.
@@ -78,6 +79,8 @@ class Grounding(Constraint):
 
     def costs(self, state: _State, tokens: Sequence[int], log_probs: Sequence[float]) -> list[float]:
         costs = [state.cost] * len(tokens)
+        if expected := self.spelling.expected(state.match):
+            costs = [state.cost + SPELLING_COST * (token not in expected) for token in tokens]
         if self.names and self.end_id in tokens:
             place = tokens.index(self.end_id)
             likely = (

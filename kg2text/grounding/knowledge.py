@@ -1,25 +1,46 @@
 """What a run remembers of its training inputs."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple, Self
 
 from kg2text.data.example import Example
 from kg2text.faithfulness import KnownNames
+from kg2text.faithfulness.text import keys_of
+
+# A text with more words than this per triple does more than word its triples.
+LONGEST_WORDING = 30
 
 
 class Knowledge(NamedTuple):
-    """The names that its model might bring into another input's text, and the relations that it can word."""
+    """What grounding and `describe` need of the training data.
+
+    Attributes:
+        names: Those that its model might bring into another input's text.
+        wordings: For each relation, the words that short texts about it alone use beside their names.
+    """
 
     names: KnownNames
-    relations: frozenset[str] = frozenset()
+    wordings: Mapping[str, Collection[str]] = {}
 
     @classmethod
     def of(cls, examples: Sequence[Example]) -> Self:
-        return cls(KnownNames.of(examples), frozenset(p for e in examples for _, p, _ in e.triples))
+        wordings: dict[str, set[str]] = {}
+        for example in examples:
+            if len({relation for _, relation, _ in example.triples}) == 1:
+                names = set(words_of(" ".join(example.names)))
+                for words in map(words_of, example.text):
+                    if len(words) <= LONGEST_WORDING * len(example.triples):
+                        wordings.setdefault(example.triples[0][1], set()).update(set(words) - names)
+        return cls(KnownNames.of(examples), wordings)
 
     @classmethod
-    def from_dict(cls, fields: Mapping[str, list[str]]) -> Self:
-        return cls(KnownNames(fields["names"]), frozenset(fields["relations"]))
+    def from_dict(cls, fields: Mapping[str, Any]) -> Self:
+        return cls(KnownNames(fields["names"]), dict(fields["wordings"]))
 
-    def to_dict(self) -> dict[str, list[str]]:
-        return {"names": self.names.to_list(), "relations": sorted(self.relations)}
+    def to_dict(self) -> dict[str, Any]:
+        wordings = {relation: sorted(words) for relation, words in self.wordings.items()}
+        return {"names": self.names.to_list(), "wordings": wordings}
+
+
+def words_of(text: str) -> list[str]:
+    return [key for key in keys_of(text) if key.isalnum()]

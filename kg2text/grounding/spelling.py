@@ -1,13 +1,19 @@
 """Finishing a name that the model has begun, token by token."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from kg2text.data.pieces import is_unspaced
+from kg2text.data.pieces import GLUE, is_unspaced
 
 Match = tuple[int, ...]
 # Fewer letters than this begin too many ordinary words, even if the model copied them.
 FEWEST_LETTERS, FEWEST_CHARACTERS = 3, 2
+# Without a copy head, only spelling shows a copy. "Hydrochlor" need not be hydrochlorothiazide.
+NEARLY_WHOLE = 0.75
+_NUMBER = re.compile(r"\d+\.?\d*")
+# What a number may go without: idle zeros. Before whole thousands, a comma may come.
+_DISPENSABLE = re.compile(r"\.0*|(?:\d{3})+(?:\.\d*)?")
 
 
 @dataclass(slots=True)
@@ -18,17 +24,17 @@ class Beginning:
         following: The tokens that go on with it.
         may_stop: Some label's word ends here.
         if_copied: The name must be finished if the model copied the last token.
-        always: So much of the word is there that it must be finished anyway.
+        share: Of the word's letters, if they are in several tokens and the word is no number.
     """
 
     following: set[int] = field(default_factory=set)
     may_stop: bool = False
     if_copied: bool = False
-    always: bool = False
+    share: float = 0.0
 
 
 class NameSpelling:
-    """A word of a name is finished as it is spelt. In an unspaced script, a word is a whole run of it."""
+    """A name's word or a number is finished as it is spelt. In an unspaced script, a word is a whole run."""
 
     def __init__(
         self, labels: Sequence[Sequence[int]], names: Sequence[Sequence[int]], piece: Callable[[int], str]
@@ -37,17 +43,19 @@ class NameSpelling:
         binding = set(map(tuple, names))
         for label in set(map(tuple, labels)):
             for word in _words(label, piece):
-                spelt = [piece(token).strip() for token in word]
-                # A number may be reworded, as 3500 is to 3,500.
-                binds = label in binding and not spelt[0][0].isdigit()
-                fewest = FEWEST_CHARACTERS if is_unspaced(spelt[0]) else FEWEST_LETTERS
+                whole = _text(word, piece)
                 for size in range(1, len(word) + 1):
                     beginning = self.beginnings.setdefault(word[:size], Beginning())
                     beginning.following.update(word[size : size + 1])
-                    beginning.may_stop |= size == len(word)
-                    if binds and (letters := len("".join(spelt[:size]))) >= fewest:
+                    begun = _text(word[:size], piece)
+                    beginning.may_stop |= size == len(word) or _may_reword(begun, whole)
+                    unlettered = is_unspaced(whole) or whole[0].isdigit()
+                    if label in binding and len(begun) >= (
+                        FEWEST_CHARACTERS if unlettered else FEWEST_LETTERS
+                    ):
                         beginning.if_copied = True
-                        beginning.always |= size > 1 and 2 * letters > len("".join(spelt))
+                        if size > 1 and not whole[0].isdigit():
+                            beginning.share = max(beginning.share, len(begun) / len(whole))
 
     def advance(self, match: Match, token: int) -> Match:
         """The longest run of the last tokens that begins a word."""
@@ -59,17 +67,42 @@ class NameSpelling:
     def required(self, match: Match, copied: bool) -> set[int] | None:
         if not match or (beginning := self.beginnings[match]).may_stop:
             return None
-        return beginning.following if beginning.always or (copied and beginning.if_copied) else None
+        return (
+            beginning.following
+            if beginning.share > NEARLY_WHOLE or (copied and beginning.if_copied)
+            else None
+        )
+
+    def expected(self, match: Match) -> set[int] | None:
+        """What would go on with a word that is half written, and yet may be another one."""
+        if not match or (beginning := self.beginnings[match]).may_stop:
+            return None
+        return beginning.following if beginning.share > 0.5 else None
 
     def continues(self, match: Match, token: int) -> bool:
         return bool(match) and token in self.beginnings[match].following
 
 
+def _text(tokens: Sequence[int], piece: Callable[[int], str]) -> str:
+    return "".join(map(piece, tokens)).replace(f"{GLUE} ", "").replace(GLUE, "").strip()
+
+
+def _may_reword(begun: str, whole: str) -> bool:
+    """3500.0 may be written 3500 or 3,500."""
+    rest = whole[len(begun) :]
+    if not _NUMBER.fullmatch(whole) or begun.endswith("."):
+        return False
+    return not rest.strip("0") if "." in begun else _DISPENSABLE.fullmatch(rest) is not None
+
+
 def _words(label: Sequence[int], piece: Callable[[int], str]) -> Iterator[Match]:
-    """Runs of tokens with no space or sign between them."""
+    """Runs of tokens with no space or sign between them, but for a decimal point."""
     word: list[int] = []
     for token in label:
         text = piece(token)
+        if word and _NUMBER.fullmatch(_text([*word, token], piece)):
+            word.append(token)
+            continue
         # Part of a character's bytes, which a byte-level tokenizer shows as U+FFFD, is part of a word.
         spelling = text.strip().replace("\ufffd", "x").isalnum()
         if word and (not spelling or text[0] == " "):

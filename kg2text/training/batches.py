@@ -1,5 +1,6 @@
 """The stream of batches: a pure function of seed, epoch and example, so resuming needs no saved state."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from random import Random
@@ -99,8 +100,9 @@ def _pairs(examples: Sequence[Example]) -> list[tuple[Example, str]]:
 
 def _with_few_keywords(example: Example, random: Random) -> Example:
     """Keeps a few of the keywords that the text mentions, as when a user asks about one drug."""
-    text = example.text[0].casefold()
-    if not (mentioned := [keyword for keyword in example.keywords if keyword.casefold() in text]):
+    # As the text spells them: indexers capitalise what a user would type in lower case.
+    found = (re.search(re.escape(keyword), example.text[0], re.IGNORECASE) for keyword in example.keywords)
+    if not (mentioned := [match[0] for match in found if match]):
         return example
     kept = random.sample(mentioned, random.randint(1, min(FEW_KEYWORDS, len(mentioned))))
     return example.model_copy(update={"keywords": tuple(kept)})

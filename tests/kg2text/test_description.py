@@ -14,7 +14,7 @@ from kg2text.grounding import Knowledge
 class Saying:
     """A generator that gives every input the same text."""
 
-    knowledge = Knowledge(KnownNames(["warfarin"]), frozenset({"treats"}))
+    knowledge = Knowledge(KnownNames(["warfarin"]), {"treats": ["doctor", "use", "treat"]})
 
     def __init__(self, text):
         self.text = text
@@ -40,6 +40,8 @@ class Saying:
             "Morphine for colic was studied in a trial, whose methods and results we now report in full.",
             False,
         ),
+        ("treats", "Morphine causes colic.", False),
+        ("not for", "Morphine is for colic.", False),
         ("agonist of", "Morphine is an agonist of colic.", True),
         ("agonist of", "Morphine inhibits colic.", False),
         ("agonist of", "Morphine is not an agonist of colic.", False),
@@ -58,7 +60,14 @@ def test_a_sentence_that_fails_is_replaced_by_its_triples(relation, text, kept):
 def test_a_group_has_one_relation_and_direction_and_a_few_facts():
     own = [("a", "treats", str(number)) for number in range(4)]
     others = [("a", "causes", "x"), ("b", "treats", "a")]
-    assert plan("a", [own[0], *others, *own[1:]]) == [own[:3], own[3:], others[:1], others[1:]]
+    assert plan("a", [own[0], *others, *own[1:]]) == [own[:3], own[3:], others[1:], others[:1]]
+
+
+@pytest.mark.parametrize(("joint", "kept"), [("and", True), ("and the colic is the", False), ("is", False)])
+def test_linking_words_may_not_make_a_claim_between_two_objects(joint, kept):
+    graph = KnowledgeGraph([("morphine", "target", "colic"), ("morphine", "target", "zoster")])
+    saying = Saying(f"Morphine has the target colic {joint} zoster.")
+    assert kg2text.describe(saying, "morphine", graph).sentences[0].plain != kept
 
 
 def test_chinese():

@@ -109,6 +109,7 @@ def test_an_unrelated_number_of_the_input_is_not_forced_into_a_gap():
         ("pred/niso/ne", "pred/niso/lone", False, True),
         ("hyper/tension", "hyper/glycemia", True, True),
         ("hyper/tension", "hyper/glycemia", False, False),
+        ("hydro/chlor/othiazide", "hydro/chlor/ide", False, False),
         ("阿/司/匹/林", "阿/司/咪/唑", True, True),
     ],
 )
@@ -119,6 +120,21 @@ def test_a_name_being_copied_is_finished_as_the_input_spells_it(name, slip, copi
     raw, grounded = write({"keywords": [spelt]}, texts, [name], copies, **search)
     assert raw.text == f"{slipped} matters"
     assert grounded.text == f"{spelt if finished else slipped} matters"
+
+
+@pytest.mark.parametrize(
+    ("given", "written", "copies", "expected"),
+    [
+        ("13/./34", "13", True, "13.34"),
+        ("13/./34", "13", False, "[?]"),
+        ("35/00/./0", "35/00", True, "3500"),
+        ("12/500", "12/,/500", True, "12,500"),
+    ],
+)
+def test_a_copied_number_is_finished_unless_its_value_allows_a_rewording(given, written, copies, expected):
+    texts = {f"{written} here": 0.99, f"{given} here": 0.01}
+    _, grounded = write({"keywords": [given.replace("/", "")]}, texts, [given], copies, beam_size=1)
+    assert grounded.text == f"{expected} here"
 
 
 def test_a_name_that_begins_a_longer_one_may_end():
@@ -160,7 +176,7 @@ def test_the_command_grounds_by_default_with_the_runs_names(cli, run, task):
     subject = task(100, seed=0)[0]["triples"][0][0]
     knowledge = kg2text.load(run).knowledge
     assert subject in knowledge.names.to_list()
-    assert knowledge.relations == {"treats", "causes"}
+    assert knowledge.wordings == {"treats": ["cure"], "causes": ["come", "from"]}
 
     wild = ["generate", run, "--keyword=12 34 56 78", "--top-p=1", "--temperature=50", "--n-best=100"]
     for options, clean in (([], True), (["--no-grounding"], False)):

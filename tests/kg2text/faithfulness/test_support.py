@@ -182,3 +182,8 @@ def test_the_demo_corpus_is_faithful():
 def test_checking_needs_no_torch():
     code = "import sys, kg2text.faithfulness; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(("text", "missing"), [("CD4+ cells", 0), ("CD4- cells", 1), ("CD4 cells", 1)])
+def test_the_sign_of_a_marker_is_part_of_its_name(text, missing):
+    assert len(Support(Example(entities=["CD4+ cells"])).missing(text).entities) == missing

@@ -37,3 +37,12 @@ def test_holding_out_keeps_an_inputs_texts_on_one_side(task):
     corpus = Corpus.read(task(100, seed=0) * 2, None, Config())
     assert (len(corpus.train), len(corpus.valid)) == (190, 10)
     assert not {example.triples for example in corpus.train} & {example.triples for example in corpus.valid}
+
+
+def test_few_keywords_are_those_that_the_text_mentions_as_it_spells_them(run):
+    model = kg2text.load(run).model
+    examples = kg2text.read_examples([{"keywords": ["Humans", "Bado", "Kilu"], "text": "bado cures kilu."}])
+    batches = TrainingBatches(examples, model, TrainingConfig(few_keywords=1, substitution=0))
+    items = [item for epoch in range(20) for (item,) in batches.epoch(epoch)]
+    kept = {frozenset(map(item.decode, item.names)) for item in items}
+    assert kept == {frozenset(keywords) for keywords in (["bado"], ["kilu"], ["bado", "kilu"])}

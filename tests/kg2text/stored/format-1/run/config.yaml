@@ -1,0 +1,75 @@
+tokenizer:
+  kind: subword
+  vocab_size: 60
+graph:
+  nodes: token
+  levi: true
+  reverse: true
+  self_loops: true
+  global_node: true
+  symmetric: false
+  shuffle_edges: false
+  transform: null
+model:
+  channels: 24
+  hidden_channels: 24
+  heads: 4
+  dropout: 0.0
+  topic_encoder: true
+  encoder: graph
+  encoder_layers: 1
+  layer: edge-attention
+  layer_options: {}
+  edge_dim: 16
+  global_attention: true
+  decoder: transformer
+  decoder_layers: 1
+  tie_embeddings: true
+  track_mentions: true
+  label_smoothing: 0.1
+backbone:
+  name: null
+  frozen: null
+  copy_head: false
+  choices: 1
+  lm_weight: 1.0
+  choice_weight: 1.0
+training:
+  seed: 0
+  minutes: null
+  steps: 220
+  epochs: null
+  batch_size: 16
+  batch_tokens: 2400
+  micro_batches: 1
+  precision: fp32
+  deterministic: false
+  optimizer: muon
+  learning_rate: 0.015
+  weight_decay: 0.05
+  schedule: linear
+  warmup: 0.05
+  warmup_steps: null
+  clip_norm: 1.0
+  clean_text: false
+  few_keywords: 0.0
+  substitution: 0.6
+  relation_substitution: 0.5
+  unknown_words: 0.05
+  valid_share: 0.05
+  valid_texts: null
+  validations: 2
+  patience: 3
+  checkpoint_seconds: 60.0
+  tensorboard: false
+search:
+  beam_size: 4
+  n_best: 1
+  length_penalty: 1.0
+  max_length: 53
+  no_repeat_ngram: 0
+  top_k: null
+  top_p: null
+  temperature: 1.0
+  seed: 0
+  grounding: true
