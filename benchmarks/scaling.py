@@ -20,7 +20,7 @@ from graphs import LeviTransform
 from graphs.nn import GraphEncoder
 from kg2text.cli.memory import reuse_freed_memory
 from kg2text.data.example import Example
-from kg2text.models import CopyModel
+from kg2text.models import build_model
 from kg2text.plugins import Plugins
 from kg2text.processes import Processes
 from kg2text.recipes import load_recipe
@@ -49,7 +49,7 @@ def growth(data: Path, rounds: int = 3) -> None:
     reuse_freed_memory()
     examples, config = kg2text.read_examples(data / AGENDA), load_recipe("medwriter-small")
     torch.manual_seed(0)
-    model = CopyModel(config, Corpus(examples, []).tokenizer(config), Plugins.of(config))
+    model = build_model(config, Corpus(examples, []).tokenizer(config), Plugins.of(config))
     stepper, encoder = Stepper(model, config.training, Processes()), GraphEncoder(128, 2, "edge-attention")
 
     def nodes(triples: int) -> Callable[..., Any]:

@@ -38,7 +38,7 @@ class AlignedGraph(NamedTuple):
 
 def align(data: Data, graph: KnowledgeGraph, stretches: Sequence[Stretch]) -> Data:
     """The tensors of `data`, with the prompt's tokens (`places`) of each node (`owner_index`)."""
-    places = defaultdict(list)
+    places: dict[tuple[Kind, Any], list[int]] = defaultdict(list)
     for stretch in stretches:
         places[stretch.kind, stretch.key] += range(stretch.start, stretch.stop)
     entities = [(graph.label(key), places[Kind.ENTITY, key]) for key in graph.entities]

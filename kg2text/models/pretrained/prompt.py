@@ -73,7 +73,8 @@ def build_prompt(
     lone = (key for key in dict.fromkeys(example.entities) if key not in linked)
     parts += [(";", Kind.ENTITY, key, example.label(key)) for key in lone]
 
-    ids, stretches = list(before), []
+    ids = list(before)
+    stretches: list[Stretch] = []
     for separator, kind, key, label in parts:
         if stretches:
             # As it is after a word, which T5 spells with one token and not two.
