@@ -9,13 +9,14 @@ from typing import Any
 import typer
 
 import kg2text
+from benchmarks.medical_english import linked_split
 from benchmarks.record import record
 from benchmarks.webnlg import TEST
 from kg2text.cli.memory import reuse_freed_memory
 from kg2text.cli.output import write_records
-from kg2text.faithfulness import KnownNames, Support
+from kg2text.faithfulness import BLANK, KnownNames, Support
 
-STEPS, DRUGS = 1500, 100
+STEPS, DRUGS, ABSTRACTS = 1500, 100, 64
 SHOWN = (
     "bleu",
     "parent",
@@ -47,6 +48,20 @@ def webnlg(data: Path, out: Path = Path("runs")) -> None:
         scores = kg2text.evaluate(predictions, test, "webnlg2017-unicode", known=known)["scores"]["all"]
         rows[name] = {"seconds": seconds} | {key: scores[key] for key in SHOWN}
     record("grounding", {"steps": STEPS, **rows})
+
+
+@app.command()
+def abstracts(data: Path, run: Path) -> None:
+    """RUN is one of `benchmarks.medical_english`, and DATA as there."""
+    generator, test = kg2text.load(run), linked_split(data).test[:ABSTRACTS]
+    rows = {}
+    for name, search in (("beam", {}), ("top-k 50", {"top_k": 50})):
+        texts = [prediction.text for prediction in generator.generate(test, 64, grounding=True, **search)]
+        rows[name] = {
+            "blanks_per_text": round(sum(text.count(BLANK) for text in texts) / len(texts), 2),
+            "words_per_text": round(sum(len(text.split()) for text in texts) / len(texts)),
+        }
+    record("grounding-abstracts", {"abstracts": ABSTRACTS, **rows})
 
 
 @app.command()

@@ -6,6 +6,7 @@ import typer
 
 import kg2text
 from benchmarks.table2 import run_tables
+from kg2text.data.split import Split
 
 STEPS = 500
 # Keywords of more than this share of the abstracts, such as Humans, name no topic.
@@ -27,9 +28,12 @@ def main(
     shard: tuple[int, int] = (1, 1),
 ) -> None:
     """DATA is the folder with cohen2006/, drugcentral/ and mesh/."""
+    run_tables("medical-english", linked_split(data), out, SETTINGS, steps, paper_size, shard)
+
+
+def linked_split(data: Path) -> Split:
     graph = [data / "drugcentral", data / "mesh/tree-numbers.tsv"]
-    linked = kg2text.link(data / "cohen2006", graph, drop_common=COMMON, min_triples=1)
-    run_tables("medical-english", kg2text.split_examples(linked), out, SETTINGS, steps, paper_size, shard)
+    return kg2text.split_examples(kg2text.link(data / "cohen2006", graph, drop_common=COMMON, min_triples=1))
 
 
 if __name__ == "__main__":
