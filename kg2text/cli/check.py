@@ -8,7 +8,7 @@ from typer import Argument, Option
 from kg2text.cli import options
 from kg2text.cli.inputs import Graph, Mappings
 from kg2text.cli.output import write_records
-from kg2text.cli.terminal import printable
+from kg2text.cli.terminal import print_lines
 from kg2text.errors import UserError
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def _print_findings(checked: "Checked") -> None:
             lines = [f"{example.id}: {text}"]
             for kind, found in findings.to_dict().items():
                 lines += [f"  {kind.replace('_', ' ')}: {'; '.join(found)}"] if found else []
-            print(*(printable(line).replace("\n", "\\n") for line in lines), sep="\n", end="\n\n")
+            print_lines([*lines, ""])
 
 
 def _print_summary(checked: "Checked") -> None:

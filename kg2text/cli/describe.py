@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from kg2text.cli import inputs, options
 from kg2text.cli.output import write_records
-from kg2text.cli.terminal import printable
+from kg2text.cli.terminal import print_lines
 from kg2text.errors import UserError
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def describe(
     if json:
         write_records([described.to_dict()], None)
     else:
-        print(*(printable(line).replace("\n", "\\n") for line in _lines(described)), sep="\n", flush=True)
+        print_lines(_lines(described))
 
 
 def _lines(described: "Description") -> list[str]:

@@ -3,7 +3,7 @@
 import logging
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from kg2text.processes import launched
@@ -43,3 +43,8 @@ def notes_on_stderr() -> Iterator[None]:
         logger.removeHandler(handler)
         logger.setLevel(level)
         logger.propagate = propagate
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    """Prints results that hold users' text, each on one line whatever is in it."""
+    print(*(printable(line).replace("\n", "\\n") for line in lines), sep="\n", flush=True)

@@ -67,6 +67,11 @@ class Example(BaseModel):
         keys = [key for subject, _, object_ in self.triples for key in (subject, object_)]
         return tuple(self.label(key) for key in dict.fromkeys([*keys, *self.entities]))
 
+    @property
+    def input_labels(self) -> tuple[str, ...]:
+        """The keywords, the names, and each triple's relation."""
+        return (*self.keywords, *self.names, *(relation for _, relation, _ in self.triples))
+
     def to_dict(self) -> dict[str, Any]:
         """The JSON Lines form, without empty fields."""
         return {field: value for field, value in self.model_dump(mode="json").items() if value}

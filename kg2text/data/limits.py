@@ -9,11 +9,10 @@ LONGEST_TEXT = 20_000  # Only of a text to train on.
 
 def excess_of(example: Example, with_texts: bool) -> str | None:
     """Says which limit an example is past, if any."""
-    names = (*example.keywords, *example.names, *(relation for _, relation, _ in example.triples))
     facts = len(example.triples) + len(example.entities) + len(example.keywords)
     for what, size, limit in (
         ("triples, lone entities and keywords", facts, MOST_FACTS),
-        ("characters in one name or relation", max(map(len, names), default=0), LONGEST_LABEL),
+        ("characters in one name or relation", max(map(len, example.input_labels), default=0), LONGEST_LABEL),
         ("characters in one text", max(map(len, example.text), default=0) * with_texts, LONGEST_TEXT),
     ):
         if size > limit:

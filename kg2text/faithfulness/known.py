@@ -82,8 +82,7 @@ class KnownNames:
         free: Counter[str] = Counter()
         for example in sample:
             text = Text(example.text[0])
-            labels = [*example.names, *example.keywords, *(relation for _, relation, _ in example.triples)]
-            given = "".join(keys_of(" ".join(labels)))
+            given = "".join(keys_of(" ".join(example.input_labels)))
             found, reached = set(), 0
             for first, last in self.find(text):
                 if last > reached:  # Not within a longer name.

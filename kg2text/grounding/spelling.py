@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from kg2text.data.pieces import GLUE, is_unspaced
+from kg2text.data.pieces import is_unspaced, join_pieces
 
 Match = tuple[int, ...]
 # Fewer letters than this begin too many ordinary words, even if the model copied them.
@@ -44,15 +44,13 @@ class NameSpelling:
         for label in set(map(tuple, labels)):
             for word in _words(label, piece):
                 whole = _text(word, piece)
+                fewest = FEWEST_CHARACTERS if is_unspaced(whole) or whole[0].isdigit() else FEWEST_LETTERS
                 for size in range(1, len(word) + 1):
                     beginning = self.beginnings.setdefault(word[:size], Beginning())
                     beginning.following.update(word[size : size + 1])
                     begun = _text(word[:size], piece)
                     beginning.may_stop |= size == len(word) or _may_reword(begun, whole)
-                    unlettered = is_unspaced(whole) or whole[0].isdigit()
-                    if label in binding and len(begun) >= (
-                        FEWEST_CHARACTERS if unlettered else FEWEST_LETTERS
-                    ):
+                    if label in binding and len(begun) >= fewest:
                         beginning.if_copied = True
                         if size > 1 and not whole[0].isdigit():
                             beginning.share = max(beginning.share, len(begun) / len(whole))
@@ -84,7 +82,7 @@ class NameSpelling:
 
 
 def _text(tokens: Sequence[int], piece: Callable[[int], str]) -> str:
-    return "".join(map(piece, tokens)).replace(f"{GLUE} ", "").replace(GLUE, "").strip()
+    return join_pieces(map(piece, tokens)).strip()
 
 
 def _may_reword(begun: str, whole: str) -> bool:

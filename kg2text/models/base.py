@@ -63,7 +63,13 @@ class TextModel(nn.Module, ABC):
     """A model encodes and collates its own examples, and is `Steppable` for search."""
 
     end_id: int
+    label_smoothing: float
     num_distractors = 0
+
+    @property
+    def smoothing(self) -> float:
+        """Validation reports the plain likelihood."""
+        return self.label_smoothing if self.training else 0.0
 
     @abstractmethod
     def encode(self, example: Example, forget: Random | None = None) -> Encoded:

@@ -76,11 +76,11 @@ class CopyModel(TextModel):
     def forward(self, batch: InputBatch) -> dict[str, Tensor]:
         states, copy, _ = self._decode(F.pad(batch.target[:, :-1], (1, 0), value=START), self.start(batch))
         embedding = self.embedding.tokens.weight
-        loss, nll = self.head.loss(states, copy, batch.source, batch.target, embedding, self._smoothing)
-        return likelihood_sums(loss, nll, self._smoothing)
+        loss, nll = self.head.loss(states, copy, batch.source, batch.target, embedding, self.smoothing)
+        return likelihood_sums(loss, nll, self.smoothing)
 
     def loss_terms(self, encoded: Sequence[EncodedExample]) -> dict[str, LossTerm]:
-        return likelihood_terms(sum(len(example.target) for example in encoded), self._smoothing)
+        return likelihood_terms(sum(len(example.target) for example in encoded), self.smoothing)
 
     def start(self, batch: InputBatch) -> _State:
         memory = self.encoder(batch, self.embedding)
@@ -108,10 +108,6 @@ class CopyModel(TextModel):
         return _State(
             slots, state.extension, shared, source, *select_rows([state.decoder, state.mentions], filled)
         )
-
-    @property
-    def _smoothing(self) -> float:
-        return self.label_smoothing if self.training else 0.0
 
     def _decode(self, ids: Tensor, state: _State) -> tuple[Tensor, Tensor, _State]:
         """Reads `ids` [rows, T]; gives decoder states, log-probabilities of copying, and the state after."""

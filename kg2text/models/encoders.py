@@ -13,7 +13,7 @@ from torch_geometric.utils import cumsum, to_dense_batch
 from graphs import NodeType
 from graphs.nn import GraphEncoder, Layer
 from graphs.ops import scatter
-from kg2text.config import Config
+from kg2text.config import Config, ModelConfig
 from kg2text.models.embedding import TokenEmbedding
 from kg2text.models.inputs import InputBatch, Kind
 
@@ -60,6 +60,19 @@ class FlatGraphEncoder(nn.Module):
         return self.sequence(*_padded(x, graph))
 
 
+def build_graph_encoder(config: ModelConfig, num_layers: int, layer: Layer) -> GraphEncoder:
+    return GraphEncoder(
+        config.channels,
+        num_layers,
+        layer,
+        config.layer_options,
+        config.hidden_channels,
+        config.dropout,
+        global_heads=config.heads if config.global_attention else 0,
+        edge_dim=config.edge_dim,
+    )
+
+
 class LabelledGraphEncoder(nn.Module):
     """Embeds nodes, and edges if they carry relations, as the mean of their tokens; then `GraphEncoder`."""
 
@@ -67,16 +80,7 @@ class LabelledGraphEncoder(nn.Module):
         super().__init__()
         model = config.model
         self.token_nodes = config.graph.nodes == "token"
-        self.graph = GraphEncoder(
-            model.channels,
-            model.encoder_layers,
-            layer,
-            model.layer_options,
-            model.hidden_channels,
-            model.dropout,
-            global_heads=model.heads if model.global_attention else 0,
-            edge_dim=model.edge_dim,
-        )
+        self.graph = build_graph_encoder(model, model.encoder_layers, layer)
         self.relation = None if config.graph.levi else nn.Linear(model.channels, model.edge_dim, bias=False)
 
     def forward(self, graph: Batch, embedding: TokenEmbedding) -> Reading:

@@ -58,8 +58,7 @@ class Corpus(NamedTuple):
 
     def _strings(self) -> Iterator[str]:
         for example in self.train:
-            yield from (*example.text, *example.keywords, *example.names)
-            yield from (relation for _, relation, _ in example.triples)
+            yield from (*example.text, *example.input_labels)
 
     def fingerprints(self) -> dict[str, Any]:
         """What tells a resumed run that its data is the same."""

@@ -16,6 +16,7 @@ from graphs.nn import GraphEncoder, Layer
 from graphs.ops import scatter
 from kg2text.config import ModelConfig
 from kg2text.errors import UserError
+from kg2text.models.encoders import build_graph_encoder
 from kg2text.models.inputs import Kind
 from kg2text.models.pretrained.prompt import Stretch
 
@@ -69,16 +70,7 @@ class GraphAdapter(nn.Module):
     def __init__(self, width: int, config: ModelConfig, layer: Layer) -> None:
         super().__init__()
         self.down = nn.Linear(width, config.channels)
-        self.graph = GraphEncoder(
-            config.channels,
-            1,
-            layer,
-            config.layer_options,
-            config.hidden_channels,
-            config.dropout,
-            global_heads=config.heads if config.global_attention else 0,
-            edge_dim=config.edge_dim,
-        )
+        self.graph = build_graph_encoder(config, 1, layer)
         self.up = nn.Linear(config.channels, width, bias=False)
         nn.init.zeros_(self.up.weight)
 

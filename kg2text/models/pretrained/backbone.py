@@ -11,7 +11,6 @@ from kg2text.config import Config
 from kg2text.data.example import Example
 from kg2text.errors import UserError
 from kg2text.hub import from_pretrained, import_transformers
-from kg2text.models.pretrained.prompt import labels_of
 from kg2text.models.pretrained.spelling import Speller, StandIns
 
 ENCODER_DECODERS, DECODERS = ("t5", "mt5", "bart"), ("gpt2", "bert")
@@ -167,7 +166,7 @@ def _plain_fields(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 def _texts_to_spell(examples: Iterable[Example], speller: Speller) -> Iterable[str]:
     for example in examples:
-        yield from map(StandIns(speller, labels_of(example)).hide, example.text)
+        yield from map(StandIns(speller, example.input_labels).hide, example.text)
 
 
 @torch.no_grad()

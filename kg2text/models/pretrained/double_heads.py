@@ -15,7 +15,7 @@ from kg2text.data.example import Example
 from kg2text.models.base import LossTerm, TextModel, likelihood_sums, likelihood_terms
 from kg2text.models.pretrained.backbone import PROMPT_TOKENS, Backbone, freeze
 from kg2text.models.pretrained.output import padded, unwritable, vocabulary_loss
-from kg2text.models.pretrained.prompt import Prompted, build_prompt, labels_of, require_fit
+from kg2text.models.pretrained.prompt import Prompted, build_prompt, require_fit
 from kg2text.models.pretrained.spelling import StandIns
 from kg2text.search import Step
 
@@ -64,7 +64,7 @@ class DoubleHeadsModel(TextModel):
 
     def encode(self, example: Example, forget: Random | None = None) -> Item:
         speller, limit = self.backbone.speller, self.backbone.limit
-        stand_ins = StandIns(speller, labels_of(example))
+        stand_ins = StandIns(speller, example.input_labels)
         prompt, stretches = build_prompt(example, speller, stand_ins, [self.start_id], [self.summarize_id])
         require_fit(example, "input", len(prompt), limit - 1)
         target = [*speller.encode(stand_ins.hide(example.text[0])), self.end_id] if example.text else []
@@ -93,7 +93,7 @@ class DoubleHeadsModel(TextModel):
         for item, rows in zip(batch, by_item, strict=True):
             labelled.append(rows[item.answer].narrow(0, len(item.prompt) - 1, len(item.target)))
         target = torch.tensor([token for item in batch for token in item.target], device=device)
-        smoothing = self.label_smoothing * self.training
+        smoothing = self.smoothing
         sums = likelihood_sums(
             *vocabulary_loss(*self._output(torch.cat(labelled)), target, smoothing), smoothing
         )
@@ -104,7 +104,7 @@ class DoubleHeadsModel(TextModel):
         return sums
 
     def loss_terms(self, encoded: Sequence[Item]) -> dict[str, LossTerm]:
-        tokens, smoothing = sum(len(item.target) for item in encoded), self.label_smoothing * self.training
+        tokens, smoothing = sum(len(item.target) for item in encoded), self.smoothing
         terms = likelihood_terms(tokens, smoothing, self.settings.lm_weight)
         if self.num_distractors:
             terms["choice"] = LossTerm(len(encoded), self.settings.choice_weight)

@@ -23,7 +23,7 @@ from kg2text.models.mentions import MentionInput, MentionState, track_mentions
 from kg2text.models.pretrained.adapters import STEP, AlignedGraph, GraphAdapters, align
 from kg2text.models.pretrained.backbone import Backbone, freeze
 from kg2text.models.pretrained.output import padded, unwritable, vocabulary_loss
-from kg2text.models.pretrained.prompt import Prompted, build_prompt, labels_of, require_fit
+from kg2text.models.pretrained.prompt import Prompted, build_prompt, require_fit
 from kg2text.models.pretrained.spelling import StandIns
 from kg2text.plugins import Plugins
 from kg2text.search import Step
@@ -95,7 +95,7 @@ class EncoderDecoderModel(TextModel):
 
     def encode(self, example: Example, forget: Random | None = None) -> Item:
         speller, limit = self.backbone.speller, self.backbone.limit
-        stand_ins = StandIns(speller, labels_of(example))
+        stand_ins = StandIns(speller, example.input_labels)
         prompt, stretches = build_prompt(
             example, speller, stand_ins, self.backbone.framing.before, [self.end_id]
         )
@@ -132,7 +132,7 @@ class EncoderDecoderModel(TextModel):
         )
 
     def forward(self, batch: _Batch) -> dict[str, Tensor]:
-        target, smoothing = batch.target, self.label_smoothing * self.training
+        target, smoothing = batch.target, self.smoothing
         ids = torch.cat([self._openings(len(target)), target[:, :-1]], dim=1)
         states, copy, _ = self._decode(ids, self.start(batch), use_cache=False)
         steps, weight = slice(len(self.opening) - 1, None), self.network.get_output_embeddings().weight
@@ -144,9 +144,7 @@ class EncoderDecoderModel(TextModel):
         return likelihood_sums(*losses, smoothing)
 
     def loss_terms(self, encoded: Sequence[Item]) -> dict[str, LossTerm]:
-        return likelihood_terms(
-            sum(len(item.target) for item in encoded), self.label_smoothing * self.training
-        )
+        return likelihood_terms(sum(len(item.target) for item in encoded), self.smoothing)
 
     def start(self, batch: _Batch) -> _State:
         adapted = nullcontext()

@@ -53,10 +53,6 @@ class Prompted:
         return self.speller.encode(self.stand_ins.hide(text))
 
 
-def labels_of(example: Example) -> list[str]:
-    return [*example.keywords, *example.names, *(relation for _, relation, _ in example.triples)]
-
-
 def build_prompt(
     example: Example, speller: Speller, stand_ins: StandIns, before: Sequence[int], after: Sequence[int]
 ) -> tuple[list[int], list[Stretch]]:
@@ -77,8 +73,7 @@ def build_prompt(
     stretches: list[Stretch] = []
     for separator, kind, key, label in parts:
         if stretches:
-            # As it is after a word, which T5 spells with one token and not two.
-            ids += speller.encode("a |" if separator == "|" else "a" + separator)[len(speller.encode("a")) :]
+            ids += speller.after_word(" |" if separator == "|" else separator)
         tokens = speller.encode(stand_ins.hide(label))
         stretches.append(Stretch(kind, key, len(ids), len(ids) + len(tokens)))
         ids += tokens

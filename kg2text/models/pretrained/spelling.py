@@ -39,6 +39,7 @@ class Speller:
         self._size = max(tokenizer.get_vocab().values()) + 1
         self._added = {character: self._size + place for place, character in enumerate(characters)}
         self.spells = lru_cache(maxsize=None)(self._spells)
+        self.after_word = lru_cache(maxsize=None)(self._after_word)
         self.piece = lru_cache(maxsize=None)(self._piece)
 
     def __len__(self) -> int:
@@ -69,6 +70,10 @@ class Speller:
         # T5's would turn ² into 2 and µ into another letter.
         unchanged = normalizer is None or normalizer.normalize_str(character).strip() == character
         return unchanged and self.special_ids.isdisjoint(self._ids(character))
+
+    def _after_word(self, sign: str) -> tuple[int, ...]:
+        """The ids of a sign that follows a word, which T5 spells with one token and not two."""
+        return tuple(self.encode("a" + sign)[len(self.encode("a")) :])
 
     def _piece(self, token: int) -> str:
         # Decoders drop the space before a text's first word.
