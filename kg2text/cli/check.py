@@ -24,6 +24,8 @@ def check(
     graph: Graph = None,
     mapping: Mappings = None,
     json: Annotated[bool, Option("--json", help="Print a line of JSON for every text.")] = False,
+    encoding: options.Encoding = None,
+    skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Find numbers and names that the input does not support, missing entities, and repetition.
 
@@ -35,7 +37,8 @@ def check(
     from kg2text.evaluation.predictions import aligned_texts
 
     examples = read_examples(inputs)
-    checked = Checked(aligned_texts(predictions, examples), examples, known_names(graph, mapping))
+    known = known_names(graph, mapping, encoding, skip_invalid)
+    checked = Checked(aligned_texts(predictions, examples), examples, known)
     if json:
         write_records(checked.records(), None)
     else:
@@ -43,7 +46,9 @@ def check(
         _print_summary(checked)
 
 
-def known_names(graph: list[Path] | None, mapping: list[str] | None) -> list[str] | None:
+def known_names(
+    graph: list[Path] | None, mapping: list[str] | None, encoding: str | None, skip_invalid: bool
+) -> list[str] | None:
     """The entities of --graph, if it was given."""
     if not graph:
         if mapping:
@@ -51,7 +56,7 @@ def known_names(graph: list[Path] | None, mapping: list[str] | None) -> list[str
         return None
     from kg2text.linking import load_graph
 
-    index = load_graph(graph, mapping or ())
+    index = load_graph(graph, mapping or (), encoding=encoding, skip_invalid=skip_invalid)
     return [index.label(key) for key in index.entities]
 
 

@@ -24,11 +24,14 @@ def evaluate(
     graph: inputs.Graph = None,
     mapping: inputs.Mappings = None,
     json: Annotated[bool, Option("--json", help="Print JSON, with precision and recall too.")] = False,
+    encoding: options.Encoding = None,
+    skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Score predictions with BLEU, chrF++, ROUGE and PARENT, and by their faithfulness to the input."""
     from kg2text import evaluation
 
-    result = evaluation.evaluate(predictions, references, protocol, ter, known_names(graph, mapping))
+    known = known_names(graph, mapping, encoding, skip_invalid)
+    result = evaluation.evaluate(predictions, references, protocol, ter, known)
     if json:
         write_records([result], None)
     else:

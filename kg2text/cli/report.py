@@ -28,6 +28,8 @@ def report(
     graph: Graph = None,
     mapping: Mappings = None,
     out: options.Out = None,
+    encoding: options.Encoding = None,
+    skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Write one HTML page: scores, loss curves, and each graph beside its text, worst first."""
     for path in sources:
@@ -47,6 +49,8 @@ def report(
     from kg2text.report import html_report
 
     run, predictions = next(iter(runs), None), next(iter(texts), None)
-    page = html_report(predictions, inputs, run, protocol, known_names(graph, mapping))
+    page = html_report(
+        predictions, inputs, run, protocol, known_names(graph, mapping, encoding, skip_invalid)
+    )
     with opened(out) as file:
         file.write(page)

@@ -43,6 +43,21 @@ def test_a_graph_gives_the_known_names(cli, files, tmp_path):
     assert json.loads(first)["unsupported_names"] == ["heparin"]
 
 
+@pytest.mark.parametrize("command", ["check", "evaluate", "report"])
+def test_the_reading_options_hold_for_the_graph_too(cli, tmp_path, command):
+    predictions, inputs, clean, saved = (tmp_path / name for name in ("p.txt", "in.jsonl", "a.csv", "b.csv"))
+    predictions.write_text("Aspirin treats pain and Meniere disease.\n")
+    inputs.write_text(json.dumps({"triples": [["aspirin", "treats", "pain"]], "text": "It treats pain."}))
+    table = "subject,predicate,object\nbetahistine,treats,Ménière disease\n"
+    clean.write_text(table, encoding="utf-8")
+    saved.write_text(table + "betahistine,,\n", encoding="cp1252")
+    start = [command, predictions, "--references" if command == "evaluate" else "--inputs", inputs]
+    expected = cli(*start, "--graph", clean).stdout
+    assert expected != cli(*start).stdout
+    assert cli(*start, "--graph", saved, "--encoding", "cp1252").code == 2
+    assert cli(*start, "--graph", saved, "--encoding", "cp1252", "--skip-invalid").stdout == expected
+
+
 def test_bad_input(cli, files):
     assert "--mapping tells how to read --graph" in cli("check", *files, "--mapping", "cmekg").stderr
     files[0].write_text("one text\n")
