@@ -1,8 +1,7 @@
 """Controls that show whether a model makes use of the graph's structure."""
 
-import zlib
+from random import Random
 
-import torch
 from torch_geometric.data import Data
 from torch_geometric.transforms import BaseTransform
 
@@ -14,8 +13,9 @@ from graphs.transforms.types import EdgeType
 class ShuffleEdges(BaseTransform):
     """Gives every triple a random subject and object among the entities that are in a triple.
 
-    Nodes, labels, relations and the entities' degrees stay. The result is a function of the seed and the
-    graph alone. Apply it before `LeviTransform`, so that reverse nodes do not give the true edges away.
+    Nodes, labels, relations and the entities' degrees stay, and so does the number of distinct triples. The
+    result is a function of the seed and the graph alone. Apply it before `LeviTransform`, so that reverse
+    nodes do not give the true edges away.
     """
 
     def __init__(self, seed: int = 0) -> None:
@@ -27,10 +27,29 @@ class ShuffleEdges(BaseTransform):
             raise ValueError("shuffle edges before any other transform")
         # Names are part of the seed, or all graphs of one shape would be rewired alike, which can be learnt.
         content = (self.seed, data.edge_index.tolist(), data.label if "label" in data else None)
-        generator = torch.Generator().manual_seed(zlib.crc32(repr(content).encode()))
-        ends = data.edge_index.flatten()
-        data.edge_index = ends[torch.randperm(len(ends), generator=generator)].view_as(data.edge_index)
+        ends = _shuffled(data.edge_index.t().tolist(), data.edge_relation_ids.tolist(), Random(repr(content)))
+        data.edge_index = data.edge_index.new_tensor(ends).view(-1, 2).t().contiguous()
         return data
 
     def __repr__(self) -> str:
         return f"ShuffleEdges(seed={self.seed})"
+
+
+def _shuffled(ends: list[list[int]], relations: list[int], random: Random) -> list[list[int]]:
+    """Fisher and Yates's shuffle of all ends, without the swaps that would make two triples the same."""
+
+    def triples(*rows: int) -> set[tuple[int, ...]]:
+        return {(relations[row], *ends[row]) for row in rows}
+
+    taken = triples(*range(len(ends)))
+    for place in range(1, 2 * len(ends)):
+        (row, side), (other, other_side) = divmod(place, 2), divmod(random.randint(0, place), 2)
+        before, kept = triples(row, other), (ends[row][side], ends[other][other_side])
+        ends[other][other_side], ends[row][side] = kept
+        after = triples(row, other)
+        if len(after) < len(before) or (after - before) & taken:
+            ends[row][side], ends[other][other_side] = kept
+        else:
+            taken -= before
+            taken |= after
+    return ends

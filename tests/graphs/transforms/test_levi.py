@@ -173,6 +173,15 @@ def test_token_nodes_equal_a_plain_loop(graph):
     assert data.position.tolist() == [place for nodes in members for place in range(len(nodes))]
 
 
+@given(graphs, st.integers(0, 9))
+def test_shuffling_keeps_degrees_and_merges_no_triples(graph, seed):
+    data = graph.to_data()
+    shuffled = ShuffleEdges(seed)(data)
+    assert shuffled.edge_index.flatten().sort().values.equal(data.edge_index.flatten().sort().values)
+    rewired = zip(*shuffled.edge_index.tolist(), shuffled.edge_relation_ids.tolist(), strict=True)
+    assert len(set(rewired)) == len(graph.triples)
+
+
 def test_shuffling_rewires_the_same_nodes_and_depends_on_seed_and_graph_alone():
     data = KnowledgeGraph([(f"e{i}", f"p{i}", f"e{i + 1}") for i in range(8)]).to_data()
     shuffled = ShuffleEdges()(data)

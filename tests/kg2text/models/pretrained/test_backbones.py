@@ -132,6 +132,12 @@ def test_adapters_read_the_edges_through_the_chosen_layer(build, layer):
     assert (loss() == pytest.approx(loss(**{"graph.shuffle_edges": True}), abs=1e-6)) == (layer == "none")
 
 
+def test_shuffled_edges_keep_a_node_for_every_triple(build):
+    model, _ = build("t5-graph", "t5", **{"graph.shuffle_edges": True})
+    dense = [(s, "treats", o) for s in "abc" for o in "abc" if s != o]
+    assert model.encode(Example(triples=dense)).graph.num_nodes == 3 + 2 * len(dense) + 1
+
+
 def test_each_node_owns_the_tokens_of_its_label(build):
     item = build("t5-graph", "t5")[0].encode(INPUTS[0])
     owned = [item.graph.places[item.graph.owner_index == node] for node in range(item.graph.num_nodes)]
