@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import typer
 
@@ -12,34 +12,53 @@ from benchmarks.webnlg import TEST
 from kg2text.cli.memory import reuse_freed_memory
 from kg2text.cli.output import write_records
 from kg2text.config import updated
-from kg2text.generator import Generator
 from kg2text.models.graph_builder import GraphBuilder
 
 
-def main(webnlg: Path, minutes: int = 90, out: Path = Path("runs")) -> None:
+class Row(NamedTuple):
+    recipe: str
+    grounding: bool = False
+    shuffled: bool = False
+
+
+ROWS = {
+    "t5-graph": Row("t5-graph"),
+    "t5-graph-grounded": Row("t5-graph", grounding=True),
+    "t5-graph-shuffled": Row("t5-graph", shuffled=True),
+    "t5-linear": Row("t5-linear"),
+}
+
+
+def main(webnlg: Path, steps: int = 2300, out: Path = Path("runs")) -> None:
     """WEBNLG is the folder with train/, dev/ and test/. Runs and texts that are in OUT are used again."""
     reuse_freed_memory()
+    runs, bleu = {}, {}
+    for recipe in ("t5-graph", "t5-linear"):
+        run = out / recipe
+        kg2text.train(webnlg / "train", run, valid=webnlg / "dev", recipe=recipe, steps=steps, resume=True)
+        last = json.loads((run / "log.jsonl").read_text(encoding="utf-8").splitlines()[-1])
+        runs[recipe] = {
+            "epochs": last["epoch"],
+            "minutes": round(last["seconds"] / 60, 1),
+            "validation loss": round(last["loss"], 4),
+        }
+    for name in ROWS:
+        scores = kg2text.evaluate(texts(name, webnlg, out), webnlg / TEST, "webnlg2017-unicode")["scores"]
+        bleu[name] = {group: scores[group]["bleu"] for group in scores}
+    record("t5", {"steps": steps, "runs": runs, "bleu": bleu})
 
-    def train(recipe: str, **budget: Any) -> Generator:
-        data, valid = webnlg / "train", webnlg / "dev"
-        return kg2text.train(data, out / recipe, valid=valid, recipe=recipe, resume=True, **budget)
 
-    def bleu(name: str, generator: Generator, grounding: bool = False) -> dict[str, float]:
-        if not (texts := out / f"{name}.jsonl").exists():
-            write_records(
-                (p.to_dict() for p in generator.generate(webnlg / TEST, grounding=grounding)), texts
-            )
-        scores = kg2text.evaluate(texts, webnlg / TEST, "webnlg2017-unicode")["scores"]
-        return {group: scores[group]["bleu"] for group in scores}
-
-    generator = train("t5-graph", minutes=minutes)
-    last = json.loads((out / "t5-graph/log.jsonl").read_text(encoding="utf-8").splitlines()[-1])
-    rows = {"t5-graph": bleu("t5-graph", generator), "grounded": bleu("t5-graph-grounded", generator, True)}
-    model: Any = generator.model
-    model.build_graph = GraphBuilder(updated(generator.config.graph, {"shuffle_edges": True}))
-    rows["shuffled edges"] = bleu("t5-graph-shuffled", generator)
-    rows["t5-linear"] = bleu("t5-linear", train("t5-linear", steps=last["step"]))
-    record("t5", {"minutes": minutes, "steps": last["step"], "epochs": last["epoch"], "bleu": rows})
+def texts(name: str, webnlg: Path, out: Path) -> Path:
+    """The file with a row's texts for the test set, written if it is not there."""
+    if not (path := out / f"{name}.jsonl").exists():
+        row = ROWS[name]
+        generator = kg2text.load(out / row.recipe)
+        if row.shuffled:
+            model: Any = generator.model
+            model.build_graph = GraphBuilder(updated(generator.config.graph, {"shuffle_edges": True}))
+        predictions = generator.generate(webnlg / TEST, grounding=row.grounding)
+        write_records((prediction.to_dict() for prediction in predictions), path)
+    return path
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ training:
   learning_rate: 0.001
   weight_decay: 0.0
   warmup: 0.03
-  substitution: 0.0
+  substitution: 0.3
   unknown_words: 0.0
   valid_texts: 400
   validations: 2
