@@ -16,6 +16,8 @@ BACKBONES = ["distilbert/distilgpt2", "openai-community/gpt2", "google-bert/bert
 LONGEST, SCORED = 800, 32
 SETTINGS = {
     "backbone.choices": 2,
+    "training.batch_size": 2,
+    "training.micro_batches": 2,
     "training.warmup_steps": 5,
     "training.validations": 1,
     "training.valid_texts": 4,

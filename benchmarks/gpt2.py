@@ -36,7 +36,13 @@ def main(data: Path, out: Path = Path("runs"), minutes: float = 30) -> None:
     reuse_freed_memory()
     parts, run = cohen_split(data, LONGEST), out / "gpt2"
     generator = kg2text.train(
-        parts.train, run, valid=parts.valid, recipe="gpt2-double-heads", minutes=minutes, resume=True
+        parts.train,
+        run,
+        valid=parts.valid,
+        recipe="gpt2-double-heads",
+        settings={"training.validations": 1},  # Each takes a minute of the budget.
+        minutes=minutes,
+        resume=True,
     )
     last = json.loads((run / "log.jsonl").read_text(encoding="utf-8").splitlines()[-1])
     scored, written = parts.test[:SCORED], parts.test[:WRITTEN]

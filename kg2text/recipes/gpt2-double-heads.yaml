@@ -10,9 +10,9 @@ model:
   label_smoothing: 0.0
 training:
   epochs: 20
-  batch_size: 2
+  # At so low a rate the number of updates decides, and an item is already four long sequences.
+  batch_size: 1
   batch_tokens: null
-  micro_batches: 2
   optimizer: adamw
   learning_rate: 5.0e-5
   weight_decay: 0.0

@@ -64,7 +64,7 @@ def test_it_learns_to_write_for_a_keyword_and_to_choose_its_text(backbones, tmp_
     texts = {"a": "for pain", "b": "for gout", "c": "in fever", "d": "at night"}
     data = [{"keywords": [keyword], "text": f"<b>{text}</b>😀"} for keyword, text in texts.items()]
     settings = {"backbone.name": backbones["gpt2"], "training.learning_rate": 0.01}
-    settings |= {"training.batch_size": 4, "training.micro_batches": 1, "training.warmup_steps": 5}
+    settings |= {"training.batch_size": 4, "training.warmup_steps": 5}
     generator = kg2text.train(data, tmp_path, recipe="gpt2-double-heads", settings=settings, steps=120)
     assert [prediction.text for prediction in generator.generate(data)] == list(texts.values())
     last = json.loads((tmp_path / "log.jsonl").read_text().splitlines()[-1])
