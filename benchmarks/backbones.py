@@ -9,7 +9,7 @@ import typer
 import kg2text
 from benchmarks.cohen import cohen_split, own_tokens_nll
 from benchmarks.record import record
-from kg2text.cli.memory import reuse_freed_memory
+from kg2text.runs.allocator import reuse_freed_memory
 
 BACKBONES = ["distilbert/distilgpt2", "openai-community/gpt2", "google-bert/bert-base-cased"]
 # Short abstracts fit every backbone's positions, so all train on the same ones.

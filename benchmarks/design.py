@@ -11,7 +11,7 @@ import typer
 import kg2text
 from benchmarks.layers import bleu_only
 from benchmarks.record import record
-from kg2text.cli.memory import reuse_freed_memory
+from kg2text.runs.allocator import reuse_freed_memory
 
 HELD_OUT = ("SportsTeam", "WrittenWork")
 STEPS = 400

@@ -9,8 +9,8 @@ from benchmarks.record import record
 from benchmarks.webnlg import TEST
 from kg2text.data.readers import read_examples
 from kg2text.evaluation import evaluate
-from kg2text.evaluation.checking import Checked
 from kg2text.faithfulness import KnownNames
+from kg2text.faithfulness.checking import Checked
 
 PUBLISHED = {
     "Melbourne": "melbourne.txt",

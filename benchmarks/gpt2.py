@@ -14,12 +14,12 @@ import typer
 import kg2text
 from benchmarks.cohen import cohen_split, own_tokens_nll
 from benchmarks.record import record
-from kg2text.cli.memory import reuse_freed_memory
-from kg2text.data.distractors import Distractors
 from kg2text.data.example import Example
 from kg2text.data.prediction import Prediction
-from kg2text.generator import Generator
-from kg2text.hub import from_pretrained, import_transformers
+from kg2text.generation.generator import Generator
+from kg2text.models.pretrained.hub import from_pretrained, import_transformers
+from kg2text.runs.allocator import reuse_freed_memory
+from kg2text.training.distractors import Distractors
 
 # All but the few that could pass the backbone's limit.
 LONGEST, SCORED, WRITTEN = 3000, 64, 16

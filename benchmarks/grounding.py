@@ -12,9 +12,9 @@ import kg2text
 from benchmarks.medical_english import linked_split
 from benchmarks.record import record
 from benchmarks.webnlg import TEST
-from kg2text.cli.memory import reuse_freed_memory
-from kg2text.cli.output import write_records
 from kg2text.faithfulness import BLANK, KnownNames, Support
+from kg2text.io.output import write_records
+from kg2text.runs.allocator import reuse_freed_memory
 
 STEPS, DRUGS, ABSTRACTS = 1500, 100, 64
 SHOWN = (

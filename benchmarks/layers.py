@@ -8,7 +8,7 @@ import typer
 import kg2text
 from benchmarks.record import record
 from benchmarks.webnlg import TEST
-from kg2text.cli.memory import reuse_freed_memory
+from kg2text.runs.allocator import reuse_freed_memory
 
 LAYERS = ("edge-attention", "attention", "gatv2", "gcn", "sage", "none")
 STEPS = 300

@@ -11,10 +11,11 @@ import kg2text
 from benchmarks.linking_chinese import chinese
 from benchmarks.linking_scale import scale
 from benchmarks.record import record
-from graphs.io import open_table
-from graphs.linking import Link, Linker, normalize
-from graphs.linking.matchers import StringMatcher, WordMoverMatcher
 from kg2text.data.readers.pubtator import parse_pubtator
+from kg2text.io.table_files import open_table
+from kg2text.linking.linker import Link, Linker
+from kg2text.linking.matchers import StringMatcher, WordMoverMatcher
+from kg2text.text.names import normalize
 
 DEFAULT_THRESHOLDS = {"rapidfuzz": StringMatcher.threshold, "wmd": WordMoverMatcher.threshold}
 THRESHOLDS = [step / 100 for step in range(50, 100, 5)]

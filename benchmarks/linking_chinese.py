@@ -12,8 +12,8 @@ from typing import Any
 
 import kg2text
 from benchmarks.record import record
-from graphs.linking import Link, Linker, normalize
-from graphs.linking.names import is_unspaced
+from kg2text.linking.linker import Link, Linker
+from kg2text.text.names import is_unspaced, normalize
 
 LABELS = Path(__file__).with_name("linking_chinese_labels.json")
 TUNING_PASSAGES = 1200  # The guards for Chinese were written with the entities of these in view.

@@ -18,12 +18,12 @@ from benchmarks.speed.levi import random_triples
 from benchmarks.speed.measure import Row, alternate, peak_megabytes
 from graphs import LeviTransform
 from graphs.nn import GraphEncoder
-from kg2text.cli.memory import reuse_freed_memory
 from kg2text.data.example import Example
 from kg2text.models import build_model
-from kg2text.plugins import Plugins
-from kg2text.processes import Processes
 from kg2text.recipes import load_recipe
+from kg2text.runs.allocator import reuse_freed_memory
+from kg2text.runs.plugins import Plugins
+from kg2text.runs.processes import Processes
 from kg2text.training.batches import TrainingBatches
 from kg2text.training.corpus import Corpus
 from kg2text.training.step import Stepper

@@ -9,10 +9,10 @@ import typer
 import kg2text
 from benchmarks.record import record
 from benchmarks.webnlg import TEST
-from kg2text.cli.memory import reuse_freed_memory
-from kg2text.cli.output import write_records
 from kg2text.config import updated
+from kg2text.io.output import write_records
 from kg2text.models.graph_builder import GraphBuilder
+from kg2text.runs.allocator import reuse_freed_memory
 
 
 class Row(NamedTuple):

@@ -6,10 +6,10 @@ from typing import Any
 
 import kg2text
 from benchmarks.record import record
-from kg2text.cli.memory import reuse_freed_memory
 from kg2text.data.example import Example
 from kg2text.data.split import Split
-from kg2text.evaluation.corpus_statistics import corpus_statistics
+from kg2text.data.statistics import corpus_statistics
+from kg2text.runs.allocator import reuse_freed_memory
 
 SCORES = ("bleu1", "bleu2", "bleu3", "rougeL")
 # The baselines are MedWriter with another encoder, or none, in place of the graph's.

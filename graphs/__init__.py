@@ -16,7 +16,7 @@ __all__ = ["EdgeType", "KnowledgeGraph", "LeviTransform", "NodeType", "Triple"]
 
 
 def __getattr__(name: str) -> Any:
-    # Resolved on first use, so that `graphs.io` and `graphs.linking` start without torch.
+    # Resolved on first use, so that a `KnowledgeGraph` can be built without importing torch.
     if name not in __all__:
         raise AttributeError(f"module 'graphs' has no attribute {name!r}")
     home = "knowledge_graph" if name in ("KnowledgeGraph", "Triple") else "transforms"

@@ -16,8 +16,8 @@ from benchmarks.speed.levi import levi_rows
 from benchmarks.speed.measure import Row
 from benchmarks.speed.medwriter import encoder_rows, step_rows
 from benchmarks.speed.search import beam_rows, command_rows
-from kg2text.cli.memory import reuse_freed_memory
-from kg2text.devices import choose_device
+from kg2text.runs.allocator import reuse_freed_memory
+from kg2text.runs.devices import choose_device
 
 AGENDA = "agenda/unprocessed.val.json"
 # Enough for texts that end by themselves.

@@ -17,7 +17,7 @@ from graphs.ops import scatter, scatter_backends
 from graphs.ops.scatter import Reduce
 from kg2text.config import updated
 from kg2text.data.example import Example
-from kg2text.processes import Processes
+from kg2text.runs.processes import Processes
 from kg2text.training.batches import TrainingBatches
 from kg2text.training.step import Stepper
 

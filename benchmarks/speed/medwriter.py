@@ -16,13 +16,13 @@ from graphs.nn import GraphEncoder
 from graphs.ops import attention_backend
 from kg2text.config import Config, ModelConfig
 from kg2text.data.example import Example
-from kg2text.data.tokenizer import WordTokenizer
-from kg2text.data.vocabulary import SPECIAL_TOKENS
 from kg2text.models import CopyModel
-from kg2text.models.inputs import EncodedExample, Kind, Source
-from kg2text.plugins import Plugins
-from kg2text.processes import Processes
+from kg2text.models.inputs import CopySource, EncodedExample, Kind
+from kg2text.models.scratch.tokenizer import WordTokenizer
+from kg2text.models.vocabulary import SPECIAL_TOKENS
 from kg2text.recipes import load_recipe
+from kg2text.runs.plugins import Plugins
+from kg2text.runs.processes import Processes
 from kg2text.training.batches import TrainingBatches
 from kg2text.training.corpus import Corpus
 from kg2text.training.step import Stepper
@@ -127,7 +127,7 @@ def _encoder_flops(graph: Any, size: ModelConfig) -> int:
 def _step_flops(example: EncodedExample, size: ModelConfig) -> int:
     assert example.graph is not None
     width, tokens = size.channels, len(example.target)
-    keywords = int((Source(*example.source.t()).kind == Kind.KEYWORD).sum())
+    keywords = int((CopySource(*example.source.t()).kind == Kind.KEYWORD).sum())
     slots = keywords + example.graph.num_nodes
     products = {
         "topic encoder": keywords * 3 * width * (width + width // 2),

@@ -10,9 +10,9 @@ import kg2text
 from benchmarks.speed.measure import Row, alternate
 from benchmarks.webnlg import TEST, timed_command
 from kg2text.data.batching import bucket
-from kg2text.data.vocabulary import END, PAD, START, UNKNOWN
 from kg2text.errors import import_extra
-from kg2text.search import Frontier, beam_search
+from kg2text.models.vocabulary import END, PAD, START, UNKNOWN
+from kg2text.search import SearchState, beam_search
 
 BEAM, BATCH, LENGTH = 4, 64, 32
 COMMAND_SECONDS = 45.0
@@ -46,10 +46,10 @@ def beam_rows(run: Path, webnlg: Path, device: torch.device, stride: int = 3) ->
     batches = [model.collate(group) for group in groups]
 
     def ours(number: int) -> None:
-        frontier = Frontier(
+        state = SearchState(
             model, batches[number], [()] * len(groups[number]), [LENGTH] * len(groups[number]), 1.0
         )
-        assert all(len(found[0].tokens) == LENGTH for found in beam_search(frontier, BEAM))
+        assert all(len(found[0].tokens) == LENGTH for found in beam_search(state, BEAM))
 
     def peer(number: int) -> None:
         source = batches[number].source

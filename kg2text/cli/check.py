@@ -7,12 +7,12 @@ from typer import Argument, Option
 
 from kg2text.cli import options
 from kg2text.cli.inputs import Graph, Mappings
-from kg2text.cli.output import write_records
 from kg2text.cli.terminal import print_lines
 from kg2text.errors import UserError
+from kg2text.io.output import write_records
 
 if TYPE_CHECKING:
-    from kg2text.evaluation.checking import Checked
+    from kg2text.faithfulness.checking import Checked
 
 MOST_TRIPLES = 8  # Larger inputs share the summary's last figure.
 
@@ -33,8 +33,8 @@ def check(
     Relations and negations are not checked, and this is no clinical validation.
     """
     from kg2text.data.readers import read_examples
-    from kg2text.evaluation.checking import Checked
-    from kg2text.evaluation.predictions import aligned_texts
+    from kg2text.data.readers.predictions import aligned_texts
+    from kg2text.faithfulness.checking import Checked
 
     examples = read_examples(inputs)
     known = known_names(graph, mapping, encoding, skip_invalid)

@@ -7,9 +7,9 @@ from typing import Annotated
 from typer import Option
 
 from kg2text.cli import options
-from kg2text.cli.memory import reuse_freed_memory
 from kg2text.cli.terminal import printable
 from kg2text.errors import UserError
+from kg2text.runs.allocator import reuse_freed_memory
 
 
 @options.reads_corpora("data", "test", "valid")

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from kg2text.cli import options
-from kg2text.cli.output import check_output, write_records
+from kg2text.io.output import check_output, write_records
 
 
 @options.reads_corpora("data")

@@ -8,9 +8,9 @@ from typing import Annotated
 from typer import Option, echo
 
 from kg2text.cli.evaluate import print_scores
-from kg2text.cli.memory import reuse_freed_memory
 from kg2text.cli.terminal import say
-from kg2text.processes import require_one_process
+from kg2text.runs.allocator import reuse_freed_memory
+from kg2text.runs.processes import require_one_process
 
 # A small vocabulary cuts the training drugs into pieces, as it will the unseen ones.
 SETTINGS = {

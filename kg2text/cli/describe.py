@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from kg2text.cli import inputs, options
-from kg2text.cli.output import write_records
 from kg2text.cli.terminal import print_lines
 from kg2text.errors import UserError
+from kg2text.io.output import write_records
 
 if TYPE_CHECKING:
-    from kg2text.description import Description
+    from kg2text.generation.description import Description
 
 
 def describe(
@@ -36,8 +36,8 @@ def describe(
     """
     if not graph:
         raise UserError("give --graph FILE, which holds the facts")
-    from kg2text import description
-    from kg2text.generator import load
+    from kg2text.generation import description
+    from kg2text.generation.generator import load
     from kg2text.linking import load_graph
 
     index = load_graph(graph, mapping or (), aliases or (), encoding, skip_invalid=skip_invalid)

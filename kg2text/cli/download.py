@@ -18,8 +18,8 @@ def download(
     ] = None,
 ) -> None:
     """Fetch public corpora, check their hashes, and print their credit and licence."""
-    from kg2text.data import download as corpora
-    from kg2text.data.download.catalogue import catalogue
+    from kg2text.data.sources import download as corpora
+    from kg2text.data.sources.download.catalogue import catalogue
 
     for corpus in [corpora.find_corpus(name) for name in names] if names else catalogue():
         # First, so that the terms are shown even if only some of the files arrive.

@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Option
 
 from kg2text.cli import inputs, options
-from kg2text.cli.output import check_output
 from kg2text.cli.terminal import say
 from kg2text.errors import UserError
+from kg2text.io.output import check_output
 
 
 @options.reads_corpora("data")
@@ -37,9 +37,9 @@ def draw(
     if example is None:
         raise UserError(f"no example has the id {example_id!r}; the first has {examples[0].id!r}")
 
-    from kg2text import drawing
-    from kg2text.generator import load
-    from kg2text.run_folder import RunFolder
+    from kg2text.generation.generator import load
+    from kg2text.runs.folder import RunFolder
+    from kg2text.visual import drawing
 
     check_output(out, [*(RunFolder(run).files() if run else []), *([data] if data else [])])
     drawing.draw(example, out, load(run, "cpu", layer, transform) if run else None, block)

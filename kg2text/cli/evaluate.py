@@ -7,8 +7,8 @@ from typer import Argument, Option
 
 from kg2text.cli import inputs, options
 from kg2text.cli.check import known_names
-from kg2text.cli.output import write_records
 from kg2text.cli.terminal import printable
+from kg2text.io.output import write_records
 
 ProtocolName = Annotated[
     str | None, Option(metavar="NAME", help="A benchmark's own scoring: webnlg2017 or webnlg2017-unicode.")
@@ -44,7 +44,7 @@ def print_scores(result: dict[str, Any]) -> None:
     from rich.table import Column, Table
     from rich.text import Text
 
-    from kg2text.evaluation.checking import RATES
+    from kg2text.faithfulness.checking import RATES
 
     shown = [name for name in result["scores"]["all"] if not name.endswith(("_precision", "_recall"))]
     for names in ([name for name in shown if name not in RATES], RATES):

@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from kg2text.cli import inputs, options
-from kg2text.cli.output import check_output, write_records
 from kg2text.errors import UserError
-from kg2text.processes import launched
+from kg2text.io.output import check_output, write_records
+from kg2text.runs.processes import launched
 
 
 @options.reads_corpora("data")
@@ -58,7 +58,7 @@ def generate(
         raise UserError("--mapping, --aliases and --max-triples need --graph")
     examples = inputs.read_inputs(data, triple, keyword)
 
-    from kg2text.run_folder import RunFolder
+    from kg2text.runs.folder import RunFolder
 
     if (processes := launched()).is_main:
         graph_files = inputs.graph_files(graph, mapping, aliases) if graph else []
@@ -69,7 +69,7 @@ def generate(
         index = load_graph(graph, mapping or (), aliases or (), encoding, skip_invalid=skip_invalid)
         examples = [link_keywords(examples[0].keywords, index, max_triples)]
 
-    from kg2text.generator import load
+    from kg2text.generation.generator import load
 
     predictions = load(run, device, layer, transform, distributed=True).generate(
         examples,

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from kg2text.cli import inputs, options
-from kg2text.cli.output import check_output, write_records
 from kg2text.errors import UserError
+from kg2text.io.output import check_output, write_records
 
 
 @options.reads_corpora("documents")

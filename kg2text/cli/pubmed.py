@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from kg2text.cli.output import check_output, is_file, write_records
 from kg2text.cli.terminal import say
+from kg2text.io.output import check_output, is_file, write_records
 
 
 def pubmed(
@@ -23,7 +23,7 @@ def pubmed(
 
     An API key in NCBI_API_KEY raises the rate from 3 to 10 requests a second.
     """
-    from kg2text.data.pubmed import fetch_pubmed
+    from kg2text.data.sources.pubmed import fetch_pubmed
 
     check_output(out, [])
     journal = _journal_for(out)

@@ -9,8 +9,8 @@ from kg2text.cli import options
 from kg2text.cli.check import known_names
 from kg2text.cli.evaluate import ProtocolName
 from kg2text.cli.inputs import Graph, Mappings, graph_files
-from kg2text.cli.output import check_output, opened
 from kg2text.errors import UserError
+from kg2text.io.output import check_output, opened
 
 
 @options.reads_corpora("inputs")
@@ -46,7 +46,7 @@ def report(
     in_run = [path for run in runs for path in run.iterdir() if path.is_file() and path.suffix != ".html"]
     check_output(out, [*in_run, *texts, *([inputs] if inputs else []), *graph_files(graph, mapping, None)])
 
-    from kg2text.report import html_report
+    from kg2text.visual.report import html_report
 
     run, predictions = next(iter(runs), None), next(iter(texts), None)
     page = html_report(

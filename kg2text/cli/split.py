@@ -7,10 +7,10 @@ from typing import Annotated
 from typer import Option
 
 from kg2text.cli import options
-from kg2text.cli.output import check_output, write_records
 from kg2text.cli.terminal import say
 from kg2text.errors import UserError
-from kg2text.files import replacing
+from kg2text.io.atomic import replacing
+from kg2text.io.output import check_output, write_records
 
 
 @options.reads_corpora("data")

@@ -6,15 +6,15 @@ from typing import Annotated, Any
 from typer import Option
 
 from kg2text.cli import options
-from kg2text.cli.output import write_records
 from kg2text.cli.terminal import printable
+from kg2text.io.output import write_records
 
 
 @options.reads_corpora("data")
 def stats(data: options.Data, json: Annotated[bool, Option("--json", help="Print JSON.")] = False) -> None:
     """Summarise a corpus."""
     from kg2text.data.readers import read_examples
-    from kg2text.evaluation.corpus_statistics import corpus_statistics
+    from kg2text.data.statistics import corpus_statistics
 
     result = corpus_statistics(read_examples(data))
     if json:

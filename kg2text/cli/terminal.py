@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from kg2text.processes import launched
+from kg2text.runs.processes import launched
 
 # Control characters other than the newline, overrides of the writing direction, and lone surrogates.
 _UNSAFE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

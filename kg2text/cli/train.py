@@ -7,8 +7,8 @@ from typing import Annotated
 from typer import Option
 
 from kg2text.cli import options
-from kg2text.cli.memory import reuse_freed_memory
-from kg2text.processes import launched
+from kg2text.runs.allocator import reuse_freed_memory
+from kg2text.runs.processes import launched
 
 
 @options.reads_corpora("data", "valid")

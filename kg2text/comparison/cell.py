@@ -11,10 +11,10 @@ from kg2text.config import changes_between
 from kg2text.data.example import Example
 from kg2text.errors import UserError
 from kg2text.evaluation import evaluate
-from kg2text.files import write_text
-from kg2text.plugins import code_hash
+from kg2text.io.atomic import write_text
 from kg2text.recipes import apply_settings
-from kg2text.run_folder import RunFolder
+from kg2text.runs.folder import RunFolder
+from kg2text.runs.plugins import code_hash
 from kg2text.training import train
 
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from graphs.nn import LAYERS, Layer
 from kg2text.config import Config, flatten
 from kg2text.errors import UserError
-from kg2text.plugins import Plugins, Transform, name_of
 from kg2text.recipes import apply_settings, load_recipe
+from kg2text.runs.plugins import Plugins, Transform, name_of
 
 # A map gives the rows their names.
 Layers = Sequence[Layer] | Mapping[str, Layer]

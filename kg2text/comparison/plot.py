@@ -5,7 +5,7 @@ from typing import Any
 
 from kg2text.comparison.tables import one_line
 from kg2text.errors import import_extra
-from kg2text.files import replacing
+from kg2text.io.atomic import replacing
 
 PANELS_PER_LINE = 4
 

@@ -16,13 +16,13 @@ from kg2text.comparison.plot import save_plot
 from kg2text.comparison.summary import summarise
 from kg2text.config import flatten
 from kg2text.data.fingerprint import fingerprint
-from kg2text.data.readers import Source, read_examples
-from kg2text.devices import choose_device
+from kg2text.data.readers import CorpusSource, read_examples
 from kg2text.errors import UserError
 from kg2text.evaluation.scores import prepare
-from kg2text.files import write_text
-from kg2text.plugins import Transform
-from kg2text.processes import require_one_process
+from kg2text.io.atomic import write_text
+from kg2text.runs.devices import choose_device
+from kg2text.runs.plugins import Transform
+from kg2text.runs.processes import require_one_process
 from kg2text.training.corpus import Corpus, with_texts
 from kg2text.training.trial import build_and_try
 
@@ -32,11 +32,11 @@ TRIED = 32
 
 
 def compare(
-    data: Source,
-    test: Source,
+    data: CorpusSource,
+    test: CorpusSource,
     out: str | Path,
     *,
-    valid: Source | None = None,
+    valid: CorpusSource | None = None,
     recipes: Sequence[str | Path] = ("default",),
     layers: Layers = (),
     vary: Mapping[str, Sequence[Any]] | None = None,
@@ -110,7 +110,9 @@ def compare(
         return _report(summarise(grid), out)
 
 
-def _read_task(data: Source, valid: Source | None, test: Source, protocol: str | None) -> Task:
+def _read_task(
+    data: CorpusSource, valid: CorpusSource | None, test: CorpusSource, protocol: str | None
+) -> Task:
     train_set, test_set = read_examples(data), read_examples(test)
     valid_set = None if valid is None else read_examples(valid)
     prepare([""] * len(test_set), test_set, protocol)  # Fails now if scoring would later.

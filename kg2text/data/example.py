@@ -10,8 +10,8 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator, model_validator
 
-from graphs.io.table import column_key
-from graphs.io.triple_tables import COLUMNS
+from kg2text.io.table import column_key
+from kg2text.io.triple_tables import COLUMNS
 
 # No model reads these, so they change neither a run nor a sample.
 UNREAD_FIELDS = ("id", "group", "links")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from networkx.utils import UnionFind
 
 from kg2text.data.example import Example
-from kg2text.data.readers import Source, read_examples
+from kg2text.data.readers import CorpusSource, read_examples
 from kg2text.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ class Split(NamedTuple):
 
 
 def split_examples(
-    source: Source, valid: float = 0.1, test: float = 0.1, seed: int = 0, by: str = "topic"
+    source: CorpusSource, valid: float = 0.1, test: float = 0.1, seed: int = 0, by: str = "topic"
 ) -> Split:
     """Splits a corpus at random. The choice depends on the seed and the content, not on order or ids.
 

@@ -1,6 +1,5 @@
-"""Scoring texts against references, and checking them against their inputs."""
+"""Scoring texts against references."""
 
-from kg2text.evaluation.checking import check
 from kg2text.evaluation.scores import evaluate
 
-__all__ = ["check", "evaluate"]
+__all__ = ["evaluate"]

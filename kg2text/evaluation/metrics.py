@@ -12,7 +12,7 @@ from rouge_score.rouge_scorer import RougeScorer
 from sacrebleu.metrics import BLEU, CHRF, TER
 
 from kg2text.evaluation import protocols
-from kg2text.evaluation.segmentation import words
+from kg2text.text.segmentation import words
 
 Texts = Sequence[str]
 
@@ -46,7 +46,7 @@ class _SacreMetric:
 class Bleu(_SacreMetric):
     """BLEU-4, and BLEU-1 to 3 from the same counts."""
 
-    def __init__(self, outputs: Texts, references: Sequence[Texts], rules: protocols.Protocol) -> None:
+    def __init__(self, outputs: Texts, references: Sequence[Texts], rules: protocols.ScoringProtocol) -> None:
         # A protocol that fixes the number of references fills each list up with empty ones.
         padded = [[*texts, *[""] * ((rules.num_references or 0) - len(texts))] for texts in references]
         super().__init__("bleu", BLEU(tokenize=rules.bleu_tokenizer, force=True), outputs, padded)

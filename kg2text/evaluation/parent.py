@@ -10,8 +10,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from kg2text.data.example import Example
-from kg2text.evaluation.protocols import Protocol
-from kg2text.evaluation.segmentation import words
+from kg2text.evaluation.protocols import ScoringProtocol
+from kg2text.text.segmentation import words
 
 ORDER = 4
 TABLE_WEIGHT = 0.5  # The paper's lambda.
@@ -47,7 +47,7 @@ class Parent:
         return dict(zip(("parent", "parent_precision", "parent_recall"), means, strict=True))
 
 
-def table_of(example: Example, rules: Protocol) -> list[list[str]]:
+def table_of(example: Example, rules: ScoringProtocol) -> list[list[str]]:
     """The words of each record: a triple's subject and object, or an entity or keyword that is in none."""
     records = [f"{example.label(s)} {example.label(o)}" for s, _, o in dict.fromkeys(example.triples)]
     linked = {example.label(key) for s, _, o in example.triples for key in (s, o)}

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from unidecode import unidecode
 
 from kg2text.errors import UserError
-from kg2text.evaluation.segmentation import is_unspaced, space_characters
+from kg2text.text.segmentation import is_unspaced, space_characters
 
 logger = logging.getLogger(__name__)
 
@@ -17,7 +17,7 @@ Step = Callable[[str], str]
 
 
 @dataclass(frozen=True)
-class Protocol:
+class ScoringProtocol:
     """One way of scoring.
 
     Attributes:
@@ -62,8 +62,8 @@ def _split_non_words(text: str) -> str:
     return " ".join(re.sub(r"\W", r" \g<0> ", text).split())
 
 
-_BY_WORD = Protocol("default", "case:mixed|split:word", bleu_tokenizer="13a")
-_BY_CHARACTER = Protocol(
+_BY_WORD = ScoringProtocol("default", "case:mixed|split:word", bleu_tokenizer="13a")
+_BY_CHARACTER = ScoringProtocol(
     "default",
     "case:mixed|split:character",
     output_steps=(space_characters,),
@@ -79,7 +79,7 @@ PROTOCOLS = {
     protocol.name: protocol
     for protocol in [
         # The challenge's scripts take the steps in one order for outputs and in another for references.
-        Protocol(
+        ScoringProtocol(
             "webnlg2017",
             "case:lc|split:non-word|ascii:yes|refs:first-3",
             output_steps=(unidecode, str.lower, _split_non_words),
@@ -87,7 +87,7 @@ PROTOCOLS = {
             num_references=3,
             groups=_WEBNLG_GROUPS,
         ),
-        Protocol(
+        ScoringProtocol(
             "webnlg2017-unicode",
             "case:lc|split:non-word|ascii:no|refs:first-3",
             output_steps=(str.lower, _split_non_words),
@@ -99,7 +99,7 @@ PROTOCOLS = {
 }
 
 
-def choose_protocol(name: str | None, references: Iterable[str]) -> Protocol:
+def choose_protocol(name: str | None, references: Iterable[str]) -> ScoringProtocol:
     """The named protocol, or the default that suits the references.
 
     Predictions have no say, so that all systems are scored alike on one test set.

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from kg2text.data.example import Example
-from kg2text.data.readers import Source, read_examples
+from kg2text.data.readers import CorpusSource, read_examples
+from kg2text.data.readers.predictions import Predictions, aligned_texts
 from kg2text.errors import UserError
-from kg2text.evaluation.checking import Checked, Known
 from kg2text.evaluation.metrics import Bleu, ChrF, Metric, Rouge, Ter
 from kg2text.evaluation.parent import Parent, table_of
-from kg2text.evaluation.predictions import Predictions, aligned_texts
-from kg2text.evaluation.protocols import Protocol, choose_protocol
+from kg2text.evaluation.protocols import ScoringProtocol, choose_protocol
+from kg2text.faithfulness.checking import Checked, Known
 
 logger = logging.getLogger(__name__)
 
@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 class Prepared(NamedTuple):
     """Outputs and their references as a protocol scores them, and each group's positions."""
 
-    rules: Protocol
+    rules: ScoringProtocol
     outputs: list[str]
     targets: list[list[str]]
     groups: dict[str, list[int]]
@@ -27,7 +27,7 @@ class Prepared(NamedTuple):
 
 def evaluate(
     predictions: Predictions,
-    references: Source,
+    references: CorpusSource,
     protocol: str | None = None,
     ter: bool = False,
     known: Known = None,
@@ -80,7 +80,7 @@ def summarise(metrics: Sequence[Metric], groups: Mapping[str, list[int]], *setti
     }
 
 
-def _with_references(references: Source) -> list[Example]:
+def _with_references(references: CorpusSource) -> list[Example]:
     examples = read_examples(references)
     if not examples:
         raise UserError("there are no references to score against")
@@ -91,7 +91,7 @@ def _with_references(references: Source) -> list[Example]:
     return examples
 
 
-def prepare(predictions: Predictions, references: Source, protocol: str | None) -> Prepared:
+def prepare(predictions: Predictions, references: CorpusSource, protocol: str | None) -> Prepared:
     examples = _with_references(references)
     rules = choose_protocol(protocol, [text for example in examples for text in example.text])
     texts = aligned_texts(predictions, examples)

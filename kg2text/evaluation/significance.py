@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import stats
 
-from kg2text.data.readers import Source
+from kg2text.data.readers import CorpusSource
+from kg2text.data.readers.predictions import Predictions
 from kg2text.evaluation.metrics import Bleu
-from kg2text.evaluation.predictions import Predictions
 from kg2text.evaluation.scores import prepare
 
 RESAMPLES = 500
 
 
 def bootstrap_bleu(
-    predictions: Predictions, references: Source, protocol: str | None
+    predictions: Predictions, references: CorpusSource, protocol: str | None
 ) -> dict[str, np.ndarray]:
     """Per group, BLEU and then `RESAMPLES` bootstrap replicates of it. Every system gets the same draws."""
     rules, outputs, targets, groups = prepare(predictions, references, protocol)

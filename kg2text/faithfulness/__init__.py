@@ -23,6 +23,6 @@ does not depend on `known`.
 from kg2text.faithfulness.findings import Findings
 from kg2text.faithfulness.known import KnownNames
 from kg2text.faithfulness.support import Missing, Support
-from kg2text.faithfulness.text import BLANK
+from kg2text.text.folding import BLANK
 
 __all__ = ["BLANK", "Findings", "KnownNames", "Missing", "Support"]

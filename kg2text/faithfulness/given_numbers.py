@@ -8,9 +8,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from kg2text.faithfulness.numbers import Bound, Number, Role
-from kg2text.faithfulness.sources import Source
-from kg2text.faithfulness.text import FUNCTION_WORDS, Text, key_set, keys_of
+from kg2text.faithfulness.sources import InputPart
 from kg2text.faithfulness.units import COUNT, PERCENT, TIMES, YEARS, Measure, Unit, named_periods, named_unit
+from kg2text.text.folding import FUNCTION_WORDS, Text, key_set, keys_of
 
 # Within a name, a number under this means nothing once it is parted from the name's words.
 SMALL = 100
@@ -23,13 +23,13 @@ class Given(NamedTuple):
     """A number of the input. If it has `beside`, a text must put one of those words next to it."""
 
     number: Number
-    source: Source
+    source: InputPart
     unit: Unit | None
     beside: frozenset[str] | None
 
 
 class GivenNumbers:
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[InputPart]) -> None:
         self.all = [given for source in sources for given in _givens(source)]
         self._words = {key for source in sources for key in source.label.keys}
         self._ratios = {given.number.ratio for given in self.all}
@@ -122,7 +122,7 @@ class GivenNumbers:
         return after not in _NO_UNITS and after not in self._words
 
 
-def _givens(source: Source) -> Iterator[Given]:
+def _givens(source: InputPart) -> Iterator[Given]:
     named = (
         [unit for relation in source.relations if (unit := named_unit(relation))] if source.is_value else []
     )
@@ -145,7 +145,7 @@ def _givens(source: Source) -> Iterator[Given]:
         yield Given(number, source, unit, beside or None)
 
 
-def _periods(source: Source) -> set[Measure]:
+def _periods(source: InputPart) -> set[Measure]:
     """Those that hold for any dose: "once daily" and "daily dose" name one, "twice daily" does not."""
     periods: set[Measure] = set()
     for number in source.numbers:

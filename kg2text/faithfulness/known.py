@@ -10,8 +10,8 @@ from typing import Self
 
 from kg2text.data.example import Example
 from kg2text.faithfulness.numerals import next_numeral
-from kg2text.faithfulness.sources import Source, without_brackets
-from kg2text.faithfulness.text import FUNCTION_WORDS, Span, Text, fold, keys_of
+from kg2text.faithfulness.sources import InputPart, without_brackets
+from kg2text.text.folding import FUNCTION_WORDS, Span, Text, fold, keys_of
 
 # A corpus shows that a name is an ordinary word by using it this often, and mostly without its being input.
 ORDINARY_TEXTS, ORDINARY_SHARE_OF_TEXTS, ORDINARY_SHARE_OF_USES = 5, 0.002, 0.75
@@ -108,4 +108,4 @@ def _is_name(name: str, keys: Sequence[str], joined: str) -> bool:
         return False
     if not _ACRONYM.fullmatch(name) and (joined in ordinary_words() or FUNCTION_WORDS.issuperset(keys)):
         return False
-    return not (next_numeral(fold(name), 0) and Source("entity", name, Text(name)).is_value)
+    return not (next_numeral(fold(name), 0) and InputPart("entity", name, Text(name)).is_value)

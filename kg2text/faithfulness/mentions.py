@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from kg2text.data.pieces import is_unspaced
-from kg2text.faithfulness.sources import Source, without_brackets
-from kg2text.faithfulness.text import FUNCTION_WORDS, NEGATING_PREFIXES, Span, Text, keys_of
+from kg2text.faithfulness.sources import InputPart, without_brackets
+from kg2text.text.folding import FUNCTION_WORDS, NEGATING_PREFIXES, Span, Text, keys_of
+from kg2text.text.pieces import is_unspaced
 
 # The words of a name may come in any order, with this many function words among them.
 SLACK = 3
@@ -20,13 +20,13 @@ class Mention(NamedTuple):
 
     first: int
     last: int
-    source: Source
+    source: InputPart
 
 
 class Name:
     """The ways to write one entity or keyword."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: InputPart) -> None:
         self.source = source
         core = without_brackets(source.label.folded)
         keys = keys_of(core) or source.label.keys
@@ -105,9 +105,9 @@ def find_mentions(names: Sequence[Name], text: Text) -> list[Mention]:
     return mentions
 
 
-def relation_words(triples: Sequence[Source], text: Text, mentions: Sequence[Mention]) -> list[Mention]:
+def relation_words(triples: Sequence[InputPart], text: Text, mentions: Sequence[Mention]) -> list[Mention]:
     """Words outside the mentions that a relation has. Of several triples, the one whose object is nearest."""
-    by_stem: dict[str, list[Source]] = {}
+    by_stem: dict[str, list[InputPart]] = {}
     for triple in triples:
         for stem in _relation_stems(triple.label.raw):
             by_stem.setdefault(stem, []).append(triple)
@@ -117,7 +117,7 @@ def relation_words(triples: Sequence[Source], text: Text, mentions: Sequence[Men
         if mention.source.kind == "entity":
             places.setdefault(mention.source.identity, []).append(mention.first)
 
-    def distance(triple: Source, token: int) -> int:
+    def distance(triple: InputPart, token: int) -> int:
         # An object more often follows its relation.
         gaps = (place - token for place in places.get(triple.identity[2], ()))
         return min((gap if gap > 0 else -2 * gap for gap in gaps), default=2 * len(text.keys))

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from kg2text.faithfulness.dates import Date, find_dates
 from kg2text.faithfulness.numerals import Numeral, next_numeral
-from kg2text.faithfulness.text import Text
 from kg2text.faithfulness.units import (
     COUNT,
     CURRENCY_SIGNS,
@@ -19,6 +18,7 @@ from kg2text.faithfulness.units import (
     read_unit,
     with_leading_per,
 )
+from kg2text.text.folding import Text
 
 
 class Role(Enum):

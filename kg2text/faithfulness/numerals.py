@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from text_to_num import alpha2digit
 
-from kg2text.faithfulness.text import SUPERSCRIPTS, Span
 from kg2text.faithfulness.units import MEASURES, PERCENT, TIMES, Unit
+from kg2text.text.folding import SUPERSCRIPTS, Span
 
 _CARDINALS = (
     "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kg2text.faithfulness.text import BLANK, Span, Text, key_set
+from kg2text.text.folding import BLANK, Span, Text, key_set
 
 # So many words in a row, said again, are no accident. A Chinese character is half a word.
 LONG = 6

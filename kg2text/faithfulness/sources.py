@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from kg2text.data.example import Example
 from kg2text.faithfulness.numbers import Number, Role, find_numbers
-from kg2text.faithfulness.text import FUNCTION_WORDS, Text, key_set
 from kg2text.faithfulness.units import COUNT
+from kg2text.text.folding import FUNCTION_WORDS, Text, key_set
 
 _BRACKETS = re.compile(r"\([^()]*\)")
 _FILLERS = FUNCTION_WORDS | key_set(
@@ -16,7 +16,7 @@ _FILLERS = FUNCTION_WORDS | key_set(
 
 
 @dataclass(eq=False)
-class Source:
+class InputPart:
     """A keyword, an entity or a triple's relation.
 
     Attributes:
@@ -52,18 +52,18 @@ def _is_measured(number: Number) -> bool:
     return bool(has_unit or number.dates or number.bound or value < 0 or value != int(value))
 
 
-def sources_of(example: Example) -> list[Source]:
+def sources_of(example: Example) -> list[InputPart]:
     """Entities first, then keywords, then triples."""
     triples = dict.fromkeys(example.triples)
     relations = {relation: Text(relation) for _, relation, _ in triples}
     keys = dict.fromkeys([*(key for s, _, o in triples for key in (s, o)), *example.entities])
-    entities = {key: Source("entity", key, Text(example.label(key))) for key in keys}
+    entities = {key: InputPart("entity", key, Text(example.label(key))) for key in keys}
     for _, relation, object_ in triples:
         entities[object_].relations.append(relations[relation])
     return [
         *entities.values(),
-        *(Source("keyword", keyword, Text(keyword)) for keyword in dict.fromkeys(example.keywords)),
-        *(Source("triple", triple, relations[triple[1]]) for triple in triples),
+        *(InputPart("keyword", keyword, Text(keyword)) for keyword in dict.fromkeys(example.keywords)),
+        *(InputPart("triple", triple, relations[triple[1]]) for triple in triples),
     ]
 
 

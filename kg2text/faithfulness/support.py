@@ -5,15 +5,15 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from kg2text.data.example import Example
-from kg2text.data.pieces import is_unspaced
 from kg2text.faithfulness.findings import Findings
 from kg2text.faithfulness.given_numbers import Given, GivenNumbers
 from kg2text.faithfulness.known import KnownNames
 from kg2text.faithfulness.mentions import Mention, Name, find_mentions, relation_words
 from kg2text.faithfulness.numbers import Number, Role, find_numbers
 from kg2text.faithfulness.repetition import find_repetition
-from kg2text.faithfulness.sources import Source, sources_of
-from kg2text.faithfulness.text import BLANK, FUNCTION_WORDS, NEGATING_PREFIXES, Span, Text
+from kg2text.faithfulness.sources import InputPart, sources_of
+from kg2text.text.folding import BLANK, FUNCTION_WORDS, NEGATING_PREFIXES, Span, Text
+from kg2text.text.pieces import is_unspaced
 
 # So many more tokens can still change a number: "18" + "of November", "50 m" + "g per kg".
 OPEN_TOKENS = 2
@@ -153,7 +153,7 @@ class _Reading:
         ]
         return named + self._values()
 
-    def characters(self, first: int, last: int, source: Source) -> Span:
+    def characters(self, first: int, last: int, source: InputPart) -> Span:
         """A value's signs, as in -5%, are no tokens, and yet they are part of its span."""
         start, end = self.text.characters(first, last)
         for number, _ in self.numbers if source.is_value else ():
@@ -162,7 +162,7 @@ class _Reading:
         return start, end
 
     def _values(self) -> list[Mention]:
-        stated: dict[Source, dict[int, list[Mention]]] = {}
+        stated: dict[InputPart, dict[int, list[Mention]]] = {}
         for number, givens in self.numbers:
             if not givens or not (tokens := self.text.tokens(number.start, number.stop)):
                 continue

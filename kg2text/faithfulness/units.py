@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
 
-from kg2text.faithfulness.text import Text
+from kg2text.text.folding import Text
 
 # A line is a dimension, a size within it, and folded spellings. A final ? also allows a plural s.
 # Only sizes that convert exactly share a dimension, so feet have their own.

@@ -10,11 +10,11 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from kg2text.data.batching import bucket
-from kg2text.devices import choose_device
 from kg2text.errors import UserError
-from kg2text.hub import from_pretrained, import_transformers
 from kg2text.keywords.spans import OUTSIDE, Span, Word, from_tags
 from kg2text.keywords.windows import Window, split_text
+from kg2text.models.pretrained.hub import from_pretrained, import_transformers
+from kg2text.runs.devices import choose_device
 
 LONGEST_WINDOW = 128
 BATCH_TOKENS = 2048

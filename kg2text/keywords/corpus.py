@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 
 from kg2text.data.cleaning import clean_text
 from kg2text.data.example import Example
-from kg2text.data.readers import Source, read_examples
+from kg2text.data.readers import CorpusSource, read_examples
 from kg2text.data.readers.record import distinct
 from kg2text.errors import UserError
+from kg2text.io.progress import progress_bar
 from kg2text.keywords.part_of_speech import PartOfSpeechTagger
 from kg2text.keywords.spans import Tagger
-from kg2text.progress import progress_bar
 
 logger = logging.getLogger(__name__)
 
@@ -19,7 +19,7 @@ EXAMPLES_AT_ONCE = 64
 
 
 def add_keywords(
-    documents: Source, tagger: Tagger | None = None, *, max_keywords: int | None = None
+    documents: CorpusSource, tagger: Tagger | None = None, *, max_keywords: int | None = None
 ) -> list[Example]:
     """Cleans every text, and gives keywords to the examples that have none. What is dropped goes to the log.
 

@@ -11,12 +11,12 @@ from torch import nn
 
 from kg2text.data.batching import bucket
 from kg2text.errors import UserError
-from kg2text.hub import import_transformers
+from kg2text.io.progress import progress_bar
 from kg2text.keywords.classifier import BertTagger
 from kg2text.keywords.mentions import Annotated
 from kg2text.keywords.spans import OUTSIDE, to_tags
 from kg2text.keywords.windows import Window
-from kg2text.progress import progress_bar
+from kg2text.models.pretrained.hub import import_transformers
 
 logger = logging.getLogger(__name__)
 

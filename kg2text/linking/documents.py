@@ -4,23 +4,22 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from graphs.linking import Linker, normalize
 from kg2text.data.example import Example, KeywordLink
-from kg2text.data.readers import Source, read_examples
+from kg2text.data.readers import CorpusSource, read_examples
 from kg2text.errors import UserError
-from kg2text.graph_errors import as_user_error
+from kg2text.io.progress import progress_bar
 from kg2text.linking.examples import as_record, with_links
 from kg2text.linking.graph import GraphSource, Paths, load_graph
-from kg2text.progress import progress_bar
+from kg2text.linking.linker import Linker
+from kg2text.text.names import normalize
 
 logger = logging.getLogger(__name__)
 
 UNLINKED_SHOWN = 10
 
 
-@as_user_error()
 def link(
-    documents: Source,
+    documents: CorpusSource,
     graph: GraphSource,
     *,
     mappings: Paths = (),
@@ -72,7 +71,7 @@ def link(
     return linked
 
 
-def read_documents(documents: Source, encoding: str | None = None) -> list[Example]:
+def read_documents(documents: CorpusSource, encoding: str | None = None) -> list[Example]:
     examples = read_examples(documents, encoding)
     if not any(example.keywords for example in examples):
         raise UserError("no document has keywords, so there is nothing to link")

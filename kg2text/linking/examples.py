@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from graphs.linking import FUZZY_RELATION, GraphIndex, Link
 from kg2text.data.example import Example, KeywordLink
+from kg2text.linking.index import GraphIndex
+from kg2text.linking.linker import FUZZY_RELATION, Link
 
 
 def as_record(link: Link) -> KeywordLink:

@@ -6,16 +6,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from graphs.io import read_aliases, read_facts
-from graphs.io.notes import BadRecords
-from graphs.io.triple_tables import plain_triples
-from graphs.linking import GraphIndex, load_index, save_index
-from graphs.linking.storage import SUFFIX
 from kg2text.data.readers.memory import frame_records, is_frame, is_networkx
 from kg2text.data.readers.record_tables import RecordTable
 from kg2text.errors import UserError
-from kg2text.files import replacing
-from kg2text.graph_errors import as_user_error
+from kg2text.io.aliases import read_aliases
+from kg2text.io.atomic import replacing
+from kg2text.io.notes import BadRecords
+from kg2text.io.triple_tables import plain_triples
+from kg2text.io.triples import read_facts
+from kg2text.linking.index import GraphIndex
+from kg2text.linking.storage import SUFFIX, load_index, save_index
 
 if TYPE_CHECKING:
     from graphs import KnowledgeGraph
@@ -26,7 +26,6 @@ Paths: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 GraphSource: TypeAlias = "Paths | GraphIndex | KnowledgeGraph"
 
 
-@as_user_error()
 def load_graph(
     graph: GraphSource,
     mappings: Paths = (),

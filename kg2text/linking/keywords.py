@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Sequence
 
-from graphs.linking import GraphIndex, Linker
 from kg2text.data.example import Example, KeywordLink
 from kg2text.data.readers import read_examples
 from kg2text.errors import UserError
 from kg2text.linking.examples import as_record, with_links
 from kg2text.linking.graph import GraphSource, load_graph
+from kg2text.linking.index import GraphIndex
+from kg2text.linking.linker import Linker
 
 logger = logging.getLogger(__name__)
 

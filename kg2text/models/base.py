@@ -50,7 +50,7 @@ class Encoded(Protocol):
         """Those of each keyword and entity."""
 
     @property
-    def room(self) -> int:
+    def max_new_tokens(self) -> int:
         """The most tokens that the model can write for it."""
 
     def decode(self, ids: Sequence[int]) -> str: ...
@@ -72,11 +72,11 @@ class TextModel(nn.Module, ABC):
         return self.label_smoothing if self.training else 0.0
 
     @abstractmethod
-    def encode(self, example: Example, forget: Random | None = None) -> Encoded:
+    def encode(self, example: Example, token_dropout: Random | None = None) -> Encoded:
         """Encodes the input, and the first text if there is one.
 
         Args:
-            forget: If given, picks input tokens to treat as unknown, so that copying those is practised.
+            token_dropout: If given, draws input tokens to treat as unknown, to practise copying those.
 
         Raises:
             TooLongError: Nothing is ever cut to fit.

@@ -6,10 +6,10 @@ from torch.nn import functional as F
 
 from graphs.ops import scatter
 from kg2text.config import ModelConfig
-from kg2text.data.vocabulary import PAD
-from kg2text.models.inputs import Source
-from kg2text.models.mentions import MentionBias, Mentions
+from kg2text.models.inputs import CopySource
+from kg2text.models.mention_features import MentionBias, Mentions
 from kg2text.models.mixture_loss import IMPOSSIBLE, mixture_loss
+from kg2text.models.vocabulary import PAD
 from kg2text.search import Step
 
 
@@ -33,7 +33,7 @@ class CopyHead(nn.Module):
         self.gate = nn.Linear(in_channels, 1)
 
     def copy_log_probs(
-        self, states: Tensor, keys: Tensor, source: Source, mentions: Mentions | None
+        self, states: Tensor, keys: Tensor, source: CopySource, mentions: Mentions | None
     ) -> Tensor:
         """[B, T, S]: one softmax over keywords, entities and relations."""
         scores = (self.query(self.norm(states)) @ keys.mT).float() * keys.size(2) ** -0.5
@@ -45,7 +45,7 @@ class CopyHead(nn.Module):
         self,
         states: Tensor,
         copy: Tensor,
-        source: Source,
+        source: CopySource,
         target: Tensor,
         embedding: Tensor,
         smoothing: float,

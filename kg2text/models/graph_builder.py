@@ -19,7 +19,7 @@ from graphs.transforms import (
 )
 from kg2text.config import GraphConfig
 from kg2text.errors import UserError
-from kg2text.plugins import Transform
+from kg2text.runs.plugins import Transform
 
 
 class GraphBuilder:

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from torch import Tensor
 from torch_geometric.data import Batch, Data
 
-from kg2text.data.pieces import join_pieces
-from kg2text.data.vocabulary import CASE, PAD, ExampleVocabulary
+from kg2text.models.vocabulary import CASE, PAD, ExampleVocabulary
+from kg2text.text.pieces import join_pieces
 
 
 class Kind(IntEnum):
@@ -19,7 +19,7 @@ class Kind(IntEnum):
     RELATION = 2
 
 
-class Source(NamedTuple):
+class CopySource(NamedTuple):
     """The tokens that can be copied, label by label and keywords first. Each field is [B, S].
 
     Attributes:
@@ -44,7 +44,7 @@ class EncodedExample:
     """One example as tensors.
 
     Attributes:
-        source: [S, 5], the fields of `Source`.
+        source: [S, 5], the fields of `CopySource`.
         graph: Beside its edges, `tokens` [n, 3] holds the id, position and label length of the tokens of
             its nodes, and `token_counts` [N] how many each node has. If its `num_relations` relations are
             edges, `relation_tokens` and `relation_token_counts` hold their ids.
@@ -58,7 +58,7 @@ class EncodedExample:
     names: list[list[int]]
     vocabulary: ExampleVocabulary
     size: int
-    room: int = sys.maxsize
+    max_new_tokens: int = sys.maxsize
 
     def decode(self, ids: Sequence[int]) -> str:
         return join_pieces(self.vocabulary.decode(ids)).strip()
@@ -68,7 +68,7 @@ class EncodedExample:
 
 
 class InputBatch(NamedTuple):
-    source: Source
+    source: CopySource
     graph: Batch | None
     target: Tensor  # [B, T]
     extension: int  # The most ids that an example has past the vocabulary's end.

@@ -59,7 +59,7 @@ class _MixtureLoss(torch.autograd.Function):
         size, step = len(weight), max(1, CHUNK // len(weight))
         known = target < size
         target = (target * known).unsqueeze(1)
-        nll, spread, blame = (torch.zeros_like(generating) for _ in range(3))
+        nll, spread, posterior = (torch.zeros_like(generating) for _ in range(3))
         # A frozen output layer saves a third of the work.
         frozen = not ctx.needs_input_grad[1]
         grads = (
@@ -80,8 +80,8 @@ class _MixtureLoss(torch.autograd.Function):
                 spread[rows] = -generating[rows] - log_probs.mean(dim=1)
             if learns:
                 # The generating side answers for its share of the target's probability.
-                blame[rows] = (1 - smoothing) * (generated - copied[rows]).sigmoid()
-                share = blame[rows].unsqueeze(1)
+                posterior[rows] = (1 - smoothing) * (generated - copied[rows]).sigmoid()
+                share = posterior[rows].unsqueeze(1)
                 grad = log_probs.exp_().mul_(share + smoothing).scatter_add_(1, target[rows], -share)
                 grad = grad.sub_(smoothing / size) if smoothing else grad
                 grads[2] += grad.sum(dim=0)
@@ -94,7 +94,7 @@ class _MixtureLoss(torch.autograd.Function):
                 else:
                     grads[1] += grad.t() @ x
 
-        ctx.save_for_backward(*grads, -blame - smoothing, blame - (1 - smoothing))
+        ctx.save_for_backward(*grads, -posterior - smoothing, posterior - (1 - smoothing))
         ctx.mark_non_differentiable(total := nll.sum())
         return (1 - smoothing) * total + smoothing * spread.sum(), total
 

@@ -2,15 +2,15 @@
 
 from kg2text.search.beam import beam_search
 from kg2text.search.constraints import Constraint, NoRepeatedNgrams
-from kg2text.search.frontier import GENERATED, Frontier, Hypothesis, Step, Steppable
 from kg2text.search.sampling import sample
+from kg2text.search.state import GENERATED, Hypothesis, SearchState, Step, Steppable
 
 __all__ = [
     "GENERATED",
     "Constraint",
-    "Frontier",
     "Hypothesis",
     "NoRepeatedNgrams",
+    "SearchState",
     "Step",
     "Steppable",
     "beam_search",

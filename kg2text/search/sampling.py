@@ -6,11 +6,11 @@ from random import Random
 import torch
 from torch import Tensor
 
-from kg2text.search.frontier import Frontier, Hypothesis
+from kg2text.search.state import Hypothesis, SearchState
 
 
 def sample(
-    frontier: Frontier,
+    state: SearchState,
     randoms: Sequence[Random],
     count: int = 1,
     top_k: int | None = None,
@@ -23,15 +23,13 @@ def sample(
         randoms: A source of randomness for each example, so that its texts do not depend on the batch.
     """
     copies = count
-    while len(frontier.examples):
-        log_probs = frontier.log_probs()
+    while len(state.examples):
+        log_probs = state.log_probs()
         rows = torch.arange(len(log_probs), device=log_probs.device).repeat_interleave(copies)
-        draws = log_probs.new_tensor(
-            [randoms[example].random() for example in frontier.examples[rows].tolist()]
-        )
-        frontier.extend(rows, _choose(log_probs[rows] / temperature, draws, top_k, top_p))
+        draws = log_probs.new_tensor([randoms[example].random() for example in state.examples[rows].tolist()])
+        state.extend(rows, _choose(log_probs[rows] / temperature, draws, top_k, top_p))
         copies = 1
-    return frontier.results()
+    return state.results()
 
 
 def _choose(logits: Tensor, draws: Tensor, top_k: int | None, top_p: float | None) -> Tensor:

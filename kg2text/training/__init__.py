@@ -1,5 +1,5 @@
 """Training a model into a run folder."""
 
-from kg2text.training.setup import train
+from kg2text.training.api import train
 
 __all__ = ["train"]

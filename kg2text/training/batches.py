@@ -7,10 +7,10 @@ from random import Random
 
 from kg2text.config import TrainingConfig
 from kg2text.data.batching import bucket
-from kg2text.data.distractors import Distractors
 from kg2text.data.example import Example
-from kg2text.data.substitution import Substitution
 from kg2text.models import Encoded, TextModel, TooLongError
+from kg2text.training.distractors import Distractors
+from kg2text.training.substitution import Substitution
 
 # Examples are encoded and sorted by size this many at a time.
 POOL_SIZE = 2048
@@ -60,14 +60,14 @@ class TrainingBatches:
     def _augmented(self, pair: int, random: Random) -> Encoded:
         config = self.config
         example = variant = _with_text(*self.pairs[pair])
-        forget = random if random.random() < config.unknown_words else None
+        token_dropout = random if random.random() < config.unknown_words else None
         if config.few_keywords and random.random() < config.few_keywords:
             variant = _with_few_keywords(variant, random)
         if self.substitute is not None and random.random() < config.substitution:
             variant = self.substitute(variant, random)
-        if forget or variant is not example:
+        if token_dropout or variant is not example:
             with suppress(TooLongError):  # Other names can take more tokens.
-                return self.model.encode(variant, forget)
+                return self.model.encode(variant, token_dropout)
         if pair in self._unchanged:
             return self._unchanged[pair]
         encoded = self.model.encode(example)

@@ -11,10 +11,10 @@ from kg2text.config import Config, updated
 from kg2text.data.cleaning import clean_text
 from kg2text.data.example import Example
 from kg2text.data.fingerprint import fingerprint
-from kg2text.data.readers import Source, read_examples
-from kg2text.data.tokenizer import TOKENIZERS, Tokenizer
+from kg2text.data.readers import CorpusSource, read_examples
 from kg2text.errors import UserError
 from kg2text.models import Backbone, TextModel, TooLongError
+from kg2text.models.scratch.tokenizer import TOKENIZERS, Tokenizer
 
 logger = logging.getLogger(__name__)
 
@@ -27,8 +27,8 @@ class Corpus(NamedTuple):
     valid: list[Example]
 
     @classmethod
-    def read(cls, data: Source, valid: Source | None, config: Config) -> "Corpus":
-        def prepared(source: Source, purpose: str) -> list[Example]:
+    def read(cls, data: CorpusSource, valid: CorpusSource | None, config: Config) -> "Corpus":
+        def prepared(source: CorpusSource, purpose: str) -> list[Example]:
             examples = with_texts(source, purpose)
             if not config.training.clean_text:
                 return examples
@@ -97,7 +97,7 @@ class Corpus(NamedTuple):
         return updated(config, settings)
 
 
-def with_texts(source: Source, purpose: str) -> list[Example]:
+def with_texts(source: CorpusSource, purpose: str) -> list[Example]:
     examples = read_examples(source, to_train=True)
     if not examples:
         raise UserError(f"the {purpose} data holds no examples")

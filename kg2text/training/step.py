@@ -8,8 +8,8 @@ from torch import Tensor
 
 from kg2text.config import TrainingConfig
 from kg2text.models import Encoded, LossTerm, TextModel
-from kg2text.processes import Processes
-from kg2text.training.log import MeanLoss
+from kg2text.runs.log import MeanLoss
+from kg2text.runs.processes import Processes
 from kg2text.training.optimizer import build_optimizer
 
 PRECISIONS = {"fp32": None, "bf16": torch.bfloat16, "fp16": torch.float16}

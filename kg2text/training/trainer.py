@@ -12,15 +12,15 @@ from random import Random
 import torch
 
 from kg2text.config import TrainingConfig
-from kg2text.devices import deterministic, explaining_memory
 from kg2text.errors import UserError
+from kg2text.io.progress import progress_bar
 from kg2text.models import Encoded, TextModel
-from kg2text.processes import Processes
-from kg2text.progress import progress_bar
-from kg2text.run_folder import RunFolder
+from kg2text.runs.devices import deterministic, explaining_memory
+from kg2text.runs.folder import RunFolder
+from kg2text.runs.log import MeanLoss, TrainingLog
+from kg2text.runs.processes import Processes
 from kg2text.training.batches import TrainingBatches, validation_batches
 from kg2text.training.corpus import Corpus
-from kg2text.training.log import MeanLoss, TrainingLog
 from kg2text.training.optimizer import pack_state, unpack_state
 from kg2text.training.schedule import Progress, learning_rate
 from kg2text.training.signals import StopRequest, deferred_signals

@@ -9,10 +9,10 @@ import torch
 
 from graphs.nn import LayerError
 from kg2text.config import Config
-from kg2text.data.tokenizer import Tokenizer
 from kg2text.errors import UserError
 from kg2text.models import Backbone, TextModel, build_model
-from kg2text.plugins import Plugins
+from kg2text.models.scratch.tokenizer import Tokenizer
+from kg2text.runs.plugins import Plugins
 from kg2text.training.corpus import Corpus
 
 

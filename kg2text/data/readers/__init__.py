@@ -14,16 +14,14 @@ from kg2text.data.readers.memory import ORIGIN, read_objects
 from kg2text.data.readers.options import CorpusPath, Options
 from kg2text.data.readers.record import WholeGraph
 from kg2text.errors import UserError
-from kg2text.graph_errors import as_user_error
 
-__all__ = ["READERS", "Source", "read_examples"]
+__all__ = ["READERS", "CorpusSource", "read_examples"]
 
-Source: TypeAlias = str | os.PathLike[str] | Iterable[Any]
+CorpusSource: TypeAlias = str | os.PathLike[str] | Iterable[Any]
 
 
-@as_user_error()
 def read_examples(
-    source: Source,
+    source: CorpusSource,
     encoding: str | None = None,
     *,
     skip_invalid: bool = False,

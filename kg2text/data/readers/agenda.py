@@ -1,4 +1,4 @@
-"""AGENDA's JSON and TSV, from "Text Generation from Knowledge Graphs with Graph Transformers"."""
+"""AGENDA's JSON and TSV, from "Text Generation from TrainingLexicon Graphs with Graph Transformers"."""
 
 import re
 import reprlib
@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from graphs.io import BadRow, Table
-from graphs.io.streams import stream_lines
 from kg2text.data.readers.record import Entry, Invalid, Item, Record, attempt, typed_field
 from kg2text.errors import UserError
+from kg2text.io.streams import stream_lines
+from kg2text.io.table import BadRow, Table
 
 # An entity may hold " -- " too, but it is in lower case.
 _RELATION = re.compile(r" -- ([A-Z]++(?:-[A-Z]++)*+) -- ")

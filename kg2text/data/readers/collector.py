@@ -8,7 +8,6 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from graphs.io.notes import BadRecords
 from kg2text.data.example import Example, field_named
 from kg2text.data.limits import excess_of
 from kg2text.data.readers.options import Options
@@ -24,6 +23,7 @@ from kg2text.data.readers.record import (
     Withdrawal,
 )
 from kg2text.errors import UserError
+from kg2text.io.notes import BadRecords
 
 logger = logging.getLogger(__name__)
 

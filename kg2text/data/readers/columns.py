@@ -5,14 +5,13 @@ import reprlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from graphs.io import Table
-from graphs.io.table import column_key
 from kg2text.data.example import split_triple
 from kg2text.data.readers.list_cells import as_list
 from kg2text.data.readers.medline import mesh_heading
 from kg2text.data.readers.options import Options
 from kg2text.data.readers.record import IgnoredColumns, Item, Note
 from kg2text.errors import UserError
+from kg2text.io.table import Table, column_key
 
 KEYWORD_COLUMNS = (
     *("keywords", "keyword", "author keywords", "index keywords"),

@@ -5,10 +5,11 @@ from contextlib import ExitStack
 from itertools import zip_longest
 from pathlib import Path
 
-from graphs.io import BadRow, Table, open_table
 from kg2text.data.readers.options import Options
 from kg2text.data.readers.record import Invalid, Item, NotACorpus, document
 from kg2text.errors import UserError
+from kg2text.io.table import BadRow, Table
+from kg2text.io.table_files import open_table
 
 # Every row of the benchmark opens with the prompt of its task.
 _KEYWORD_TASK = "to keywords"

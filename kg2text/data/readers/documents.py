@@ -5,11 +5,11 @@ import re
 import reprlib
 from collections.abc import Iterator
 
-from graphs.io import BadRow, Row, Table
 from kg2text.data.readers.columns import MISSING, Columns
 from kg2text.data.readers.options import Options
 from kg2text.data.readers.record import Citation, Dropped, Invalid, Item, Record, attempt, distinct
 from kg2text.errors import UserError
+from kg2text.io.table import BadRow, Row, Table
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
-from graphs.io.folders import files_in
 from kg2text.data.example import Example
 from kg2text.data.readers.collector import Collector
 from kg2text.data.readers.formats import READERS, read_file
@@ -13,6 +12,7 @@ from kg2text.data.readers.graph_files import read_graph
 from kg2text.data.readers.options import Options
 from kg2text.data.readers.record import NotACorpus, WholeGraph
 from kg2text.errors import UserError
+from kg2text.io.folders import files_in
 
 logger = logging.getLogger(__name__)
 

@@ -6,19 +6,19 @@ from pathlib import Path
 from typing import TypeAlias
 from xml.etree.ElementTree import Element
 
-from graphs.io import rdf, table_files
-from graphs.io.delimited import has_header
-from graphs.io.markup import xml_blocks
-from graphs.io.streams import format_suffix, stream_pieces
-from graphs.io.table import HEAD_LINES
 from kg2text.data.readers import medline, pubmed_xml, pubtator, webnlg
-from kg2text.data.readers.elements import elements_in
 from kg2text.data.readers.jsonl import is_json, read_jsonl
 from kg2text.data.readers.layouts import in_own_layout
 from kg2text.data.readers.options import Options
 from kg2text.data.readers.record import Item, NotACorpus, WholeGraph, attempt
 from kg2text.data.readers.tables import headers, read_table
 from kg2text.errors import UserError
+from kg2text.io import rdf, table_files
+from kg2text.io.delimited import has_header
+from kg2text.io.elements import elements_in
+from kg2text.io.markup import xml_blocks
+from kg2text.io.streams import format_suffix, stream_pieces
+from kg2text.io.table import HEAD_LINES
 
 Reader: TypeAlias = Callable[[Path, Options], Iterable[Item]]
 

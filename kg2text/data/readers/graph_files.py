@@ -4,14 +4,15 @@ import logging
 from collections.abc import Iterator
 from pathlib import Path
 
-from graphs.io import Label, read_facts
-from graphs.io.limits import LONGEST_RECORD, too_long
-from graphs.io.notes import BadRecords
-from graphs.io.streams import open_bytes
 from kg2text.data.limits import MOST_FACTS
 from kg2text.data.readers.options import Options
 from kg2text.data.readers.record import Item, Note, Record
 from kg2text.errors import UserError
+from kg2text.io.facts import Label
+from kg2text.io.limits import LONGEST_RECORD, too_long
+from kg2text.io.notes import BadRecords
+from kg2text.io.streams import open_bytes
+from kg2text.io.triples import read_facts
 
 logger = logging.getLogger(__name__)
 

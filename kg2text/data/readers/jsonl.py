@@ -8,12 +8,11 @@ from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
-from graphs.io.limits import DEEPEST, LONGEST_RECORD, too_deep, too_long
-from graphs.io.streams import PIECE, format_suffix, join_lines, stream_lines, stream_pieces
 from kg2text.data.readers.options import Options
 from kg2text.data.readers.record import Invalid, Item, Record
 from kg2text.errors import UserError
-from kg2text.graph_errors import as_user_error
+from kg2text.io.limits import DEEPEST, LONGEST_RECORD, too_deep, too_long
+from kg2text.io.streams import PIECE, format_suffix, join_lines, stream_lines, stream_pieces
 
 _BLANK = re.compile(r"[\s\ufeff]*")
 _LONGEST_TOKEN = len(r"\ud83d\ude00")
@@ -41,7 +40,6 @@ def read_jsonl(path: Path, options: Options) -> Iterator[Item]:
     return _lines(join_lines(text, path), path)
 
 
-@as_user_error()
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     """The lines of a text file, empty ones included. The final newline is optional."""
     return list(stream_lines(path, encoding))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from graphs.io.table import column_key
 from kg2text.data.example import Example, triple_keys
 from kg2text.data.readers import agenda, cmeie, dart, webnlg
 from kg2text.data.readers.columns import TEXT_COLUMNS
@@ -11,6 +10,7 @@ from kg2text.data.readers.languages import in_one_language
 from kg2text.data.readers.options import Options
 from kg2text.data.readers.record import Invalid, Item, Note, Record, attempt
 from kg2text.data.readers.record_tables import read_as_table
+from kg2text.io.table import column_key
 
 LAYOUTS: list[tuple[Callable[[Mapping[str, Any]], bool], Callable[[Record], Iterable[Item]]]] = [
     (agenda.is_agenda, agenda.from_agenda),

@@ -10,10 +10,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from kg2text.data.readers.line_blocks import Block, line_blocks
 from kg2text.data.readers.options import Options
 from kg2text.data.readers.record import Item, attempt, document
 from kg2text.errors import UserError
+from kg2text.io.line_blocks import Block, line_blocks
 
 _FIELD = re.compile(r"(?P<tag>[A-Z][A-Z0-9 ]{3})-(?: (?P<value>.*))?")
 

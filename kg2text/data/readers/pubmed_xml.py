@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from kg2text.data.readers.elements import place_of
 from kg2text.data.readers.record import Item, Withdrawal, document
 from kg2text.errors import UserError
+from kg2text.io.elements import place_of
 
 ROOT = "PubmedArticleSet"
 ARTICLES = ("PubmedArticle", "PubmedBookArticle")

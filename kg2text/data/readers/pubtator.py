@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from kg2text.data.readers.line_blocks import Block, line_blocks
 from kg2text.data.readers.options import Options
 from kg2text.data.readers.record import Item, attempt, document
 from kg2text.errors import UserError
-from kg2text.graph_errors import as_user_error
+from kg2text.io.line_blocks import Block, line_blocks
 
 _PASSAGE = re.compile(r"\s*+(?P<pmid>[^|\t]++)\|(?P<part>[ta])\|(?P<text>.*)")
 _NO_ID = {"", "-", "-1"}
@@ -80,9 +79,8 @@ def read_pubtator(path: Path, options: Options) -> Iterator[Item]:
 
 def parse_pubtator(path: str | Path, encoding: str | None = None) -> Iterator[Document]:
     """The documents of a file, one at a time, with all their annotations."""
-    with as_user_error():
-        for lines in line_blocks(Path(path), encoding, _is_title):
-            yield _document(lines, Path(path))
+    for lines in line_blocks(Path(path), encoding, _is_title):
+        yield _document(lines, Path(path))
 
 
 def _is_title(line: str) -> bool:

@@ -6,11 +6,10 @@ import reprlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from graphs.io import BadRow, Row
-from graphs.io.table import Sheet, find_header
 from kg2text.data.readers.options import Options
 from kg2text.data.readers.record import Invalid, Item, Record
 from kg2text.data.readers.tables import headers, missing_header, read_rows
+from kg2text.io.table import BadRow, Row, Sheet, find_header
 
 logger = logging.getLogger(__name__)
 

@@ -4,10 +4,6 @@ import logging
 from collections.abc import Iterator
 from pathlib import Path
 
-from graphs.io import Table, open_tables
-from graphs.io.notes import Note
-from graphs.io.table import Needs
-from graphs.io.triple_tables import COLUMNS, unnamed_columns
 from kg2text.data.readers import agenda, csl
 from kg2text.data.readers.columns import ENTITY_COLUMNS, KEYWORD_COLUMNS, TEXT_COLUMNS, TRIPLES_COLUMNS
 from kg2text.data.readers.documents import read_documents
@@ -15,6 +11,10 @@ from kg2text.data.readers.options import Options
 from kg2text.data.readers.record import Item, NotACorpus, WholeGraph
 from kg2text.data.readers.triple_rows import TripleRows, has_triple_rows
 from kg2text.errors import UserError
+from kg2text.io.notes import Note
+from kg2text.io.table import Needs, Table
+from kg2text.io.table_files import open_tables
+from kg2text.io.triple_tables import COLUMNS, unnamed_columns
 
 logger = logging.getLogger(__name__)
 

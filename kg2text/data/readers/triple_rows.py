@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from graphs.io import BadRow, Row, Table
-from graphs.io.triple_tables import COLUMNS, PARTS
 from kg2text.data.readers import documents
 from kg2text.data.readers.columns import MISSING, Columns
 from kg2text.data.readers.options import Options
 from kg2text.data.readers.record import Invalid, Item, Note, Record, distinct
 from kg2text.errors import UserError
+from kg2text.io.table import BadRow, Row, Table
+from kg2text.io.triple_tables import COLUMNS, PARTS
 
 ID_COLUMNS = (
     *documents.ID_COLUMNS,

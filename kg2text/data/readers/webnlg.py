@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from graphs.io.wording import readable_relation, spaced
 from kg2text.data.example import split_triple
-from kg2text.data.readers.elements import place_of
 from kg2text.data.readers.record import Entry, Multilingual, Record, typed_field
 from kg2text.errors import UserError
+from kg2text.io.elements import place_of
+from kg2text.text.wording import readable_relation, spaced
 
 _LITERAL = re.compile(r'"(?P<value>.*)"\s*+(?P<unit>\([^()]*+\))?')
 _DART_CATEGORY = "MISC"  # Its only one.

@@ -16,9 +16,9 @@ from graphs.nn import GraphEncoder, Layer
 from graphs.ops import scatter
 from kg2text.config import ModelConfig
 from kg2text.errors import UserError
-from kg2text.models.encoders import build_graph_encoder
 from kg2text.models.inputs import Kind
-from kg2text.models.pretrained.prompt import Stretch
+from kg2text.models.pretrained.prompt import LabelSpan
+from kg2text.models.scratch.encoders import build_graph_encoder
 
 # An adapter's unit of output, as a share of the size of the states that it adds to. T5's are in the hundreds.
 STEP = 0.1
@@ -37,11 +37,11 @@ class AlignedGraph(NamedTuple):
         return cls(batch, batch.owner_index, batch.places + width * batch.batch[batch.owner_index])
 
 
-def align(data: Data, graph: KnowledgeGraph, stretches: Sequence[Stretch]) -> Data:
+def align(data: Data, graph: KnowledgeGraph, spans: Sequence[LabelSpan]) -> Data:
     """The tensors of `data`, with the prompt's tokens (`places`) of each node (`owner_index`)."""
     places: dict[tuple[Kind, Any], list[int]] = defaultdict(list)
-    for stretch in stretches:
-        places[stretch.kind, stretch.key] += range(stretch.start, stretch.stop)
+    for span in spans:
+        places[span.kind, span.key] += range(span.start, span.stop)
     entities = [(graph.label(key), places[Kind.ENTITY, key]) for key in graph.entities]
     triples = [(triple.predicate, places[Kind.RELATION, triple]) for triple in graph.triples]
     waiting = {

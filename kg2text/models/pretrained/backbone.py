@@ -10,8 +10,8 @@ from torch import nn
 from kg2text.config import Config
 from kg2text.data.example import Example
 from kg2text.errors import UserError
-from kg2text.hub import from_pretrained, import_transformers
-from kg2text.models.pretrained.spelling import Speller, StandIns
+from kg2text.models.pretrained.hub import from_pretrained, import_transformers
+from kg2text.models.pretrained.tokenizer import BackboneTokenizer, Placeholders
 
 ENCODER_DECODERS, DECODERS = ("t5", "mt5", "bart"), ("gpt2", "bert")
 # Those of the GPT-2 paper that a decoder lacks. They take the last ids, and no text spells them.
@@ -46,10 +46,15 @@ class Backbone:
     kind = "backbone"
 
     def __init__(
-        self, architecture: Mapping[str, Any], tied: bool, speller: Speller, framing: Framing
+        self, architecture: Mapping[str, Any], tied: bool, tokenizer: BackboneTokenizer, framing: Framing
     ) -> None:
         self.family = _family(architecture["model_type"])
-        self.architecture, self.tied, self.speller, self.framing = dict(architecture), tied, speller, framing
+        self.architecture, self.tied, self.tokenizer, self.framing = (
+            dict(architecture),
+            tied,
+            tokenizer,
+            framing,
+        )
         self.limit: int = next(
             (architecture[key] for key in ("max_position_embeddings", "n_positions") if key in architecture),
             T5_LIMIT,
@@ -71,11 +76,13 @@ class Backbone:
 
         # Some cased BERTs come with a tokenizer that lower-cases.
         cased = {"do_lower_case": False} if family == "bert" else {}
-        tokenizer = from_pretrained(transformers.AutoTokenizer, name, **cased)
-        speller = Speller(tokenizer.backend_tokenizer.to_str())
-        if lacking := speller.lacking([ascii_letters]):
+        original = from_pretrained(transformers.AutoTokenizer, name, **cased)
+        tokenizer = BackboneTokenizer(original.backend_tokenizer.to_str())
+        if lacking := tokenizer.lacking([ascii_letters]):
             raise UserError(f"the tokenizer of {name} cannot spell {lacking[0]!r}: choose a cased backbone")
-        speller = Speller(speller.definition, speller.lacking(_texts_to_spell(examples, speller)))
+        tokenizer = BackboneTokenizer(
+            tokenizer.definition, tokenizer.lacking(_texts_to_spell(examples, tokenizer))
+        )
 
         network, report = from_pretrained(
             _auto_class(family), name, config=settings, dtype=torch.float32, output_loading_info=True
@@ -85,13 +92,13 @@ class Backbone:
                 f"{name} lacks {len(missing)} of a language model's weights, such as {missing[0]}"
             )
         tied = network.get_output_embeddings().weight is network.get_input_embeddings().weight
-        _extend_vocabulary(network, speller, len(PROMPT_TOKENS) * (family in DECODERS), tied)
-        end = tokenizer.sep_token_id if family == "bert" else tokenizer.eos_token_id
-        before = [tokenizer.bos_token_id] if family == "bart" else []
+        _extend_vocabulary(network, tokenizer, len(PROMPT_TOKENS) * (family in DECODERS), tied)
+        end = original.sep_token_id if family == "bert" else original.eos_token_id
+        before = [original.bos_token_id] if family == "bart" else []
         opening = [settings.decoder_start_token_id, *before] if family in ENCODER_DECODERS else []
         scale = settings.hidden_size**-0.5 if getattr(settings, "scale_decoder_outputs", False) else 1.0
         framing = Framing(before, opening, end, scale)
-        backbone = cls(_plain_fields(network.config.to_dict()), tied, speller, framing)
+        backbone = cls(_plain_fields(network.config.to_dict()), tied, tokenizer, framing)
         backbone._pretrained = network
         return backbone
 
@@ -107,7 +114,7 @@ class Backbone:
         return network
 
     def tokenize(self, text: str) -> list[int]:
-        return self.speller.encode(text)
+        return self.tokenizer.encode(text)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -115,14 +122,14 @@ class Backbone:
             "architecture": self.architecture,
             "tied": self.tied,
             "framing": self.framing._asdict(),
-            "characters": self.speller.characters,
-            "definition": self.speller.definition,
+            "characters": self.tokenizer.characters,
+            "definition": self.tokenizer.definition,
         }
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Self:
-        speller = Speller(fields["definition"], fields["characters"])
-        return cls(fields["architecture"], fields["tied"], speller, Framing(**fields["framing"]))
+        tokenizer = BackboneTokenizer(fields["definition"], fields["characters"])
+        return cls(fields["architecture"], fields["tied"], tokenizer, Framing(**fields["framing"]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.from_dict, (self.to_dict(),)
@@ -164,22 +171,22 @@ def _plain_fields(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if key in known and not key.startswith("_")}
 
 
-def _texts_to_spell(examples: Iterable[Example], speller: Speller) -> Iterable[str]:
+def _texts_to_spell(examples: Iterable[Example], tokenizer: BackboneTokenizer) -> Iterable[str]:
     for example in examples:
-        yield from map(StandIns(speller, example.input_labels).hide, example.text)
+        yield from map(Placeholders(tokenizer, example.input_labels).hide, example.text)
 
 
 @torch.no_grad()
-def _extend_vocabulary(network: Any, speller: Speller, prompt_tokens: int, tied: bool) -> None:
-    first, size = len(speller) - len(speller.characters), len(speller) + prompt_tokens
+def _extend_vocabulary(network: Any, tokenizer: BackboneTokenizer, prompt_tokens: int, tied: bool) -> None:
+    first, size = len(tokenizer) - len(tokenizer.characters), len(tokenizer) + prompt_tokens
     if size > network.config.vocab_size:
         # Resizing ties whatever the config calls tied.
         declared, network.config.tie_word_embeddings = network.config.tie_word_embeddings, tied
         network.resize_token_embeddings(size, mean_resizing=False)
         network.config.tie_word_embeddings = declared
-    shape = len(speller.characters), network.get_input_embeddings().embedding_dim
+    shape = len(tokenizer.characters), network.get_input_embeddings().embedding_dim
     noise = 0.1 * torch.randn(shape, generator=torch.Generator().manual_seed(0))
     for weight in {network.get_input_embeddings().weight, network.get_output_embeddings().weight}:
-        weight[first : len(speller)] = weight[:first].mean(dim=0) + noise * weight[:first].std(dim=0)
+        weight[first : len(tokenizer)] = weight[:first].mean(dim=0) + noise * weight[:first].std(dim=0)
         # GPT-2 adds a segment's embedding to every token. At zero, that leaves its predictions alone.
-        weight[len(speller) : size] = 0
+        weight[len(tokenizer) : size] = 0

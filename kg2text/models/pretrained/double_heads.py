@@ -16,7 +16,7 @@ from kg2text.models.base import LossTerm, TextModel, likelihood_sums, likelihood
 from kg2text.models.pretrained.backbone import PROMPT_TOKENS, Backbone, freeze
 from kg2text.models.pretrained.output import padded, unwritable, vocabulary_loss
 from kg2text.models.pretrained.prompt import Prompted, build_prompt, require_fit
-from kg2text.models.pretrained.spelling import StandIns
+from kg2text.models.pretrained.tokenizer import Placeholders
 from kg2text.search import Step
 
 
@@ -30,7 +30,7 @@ class Item(Prompted):
     @property
     def size(self) -> int:
         if not self.target:  # What search will keep in its cache.
-            return len(self.prompt) + self.room // 2
+            return len(self.prompt) + self.max_new_tokens // 2
         return len(self.choices) * (len(self.prompt) + max(map(len, self.choices)))
 
 
@@ -53,7 +53,7 @@ class DoubleHeadsModel(TextModel):
         freeze(self.network, config.backbone.frozen)
         self.choice_head = nn.Linear(self.network.config.hidden_size, 1)
         nn.init.zeros_(self.choice_head.weight)  # Random scores would only add noise to the first steps.
-        self.vocab_size = len(backbone.speller)
+        self.vocab_size = len(backbone.tokenizer)
         self.start_id, self.pad_id, keyword, self.summarize_id = (
             self.vocab_size + place for place in range(len(PROMPT_TOKENS))
         )
@@ -62,18 +62,18 @@ class DoubleHeadsModel(TextModel):
         self.unwritable: Tensor
         self.register_buffer("unwritable", unwritable(backbone, self.vocab_size), persistent=False)
 
-    def encode(self, example: Example, forget: Random | None = None) -> Item:
-        speller, limit = self.backbone.speller, self.backbone.limit
-        stand_ins = StandIns(speller, example.input_labels)
-        prompt, stretches = build_prompt(example, speller, stand_ins, [self.start_id], [self.summarize_id])
+    def encode(self, example: Example, token_dropout: Random | None = None) -> Item:
+        tokenizer, limit = self.backbone.tokenizer, self.backbone.limit
+        placeholders = Placeholders(tokenizer, example.input_labels)
+        prompt, spans = build_prompt(example, tokenizer, placeholders, [self.start_id], [self.summarize_id])
         require_fit(example, "input", len(prompt), limit - 1)
-        target = [*speller.encode(stand_ins.hide(example.text[0])), self.end_id] if example.text else []
+        target = [*tokenizer.encode(placeholders.hide(example.text[0])), self.end_id] if example.text else []
         require_fit(example, "input and text", len(prompt) + len(target), limit)
-        return Item(speller, stand_ins, prompt, stretches, target, limit - len(prompt), [target], 0)
+        return Item(tokenizer, placeholders, prompt, spans, target, limit - len(prompt), [target], 0)
 
     def with_distractors(self, item: Item, texts: Iterable[str], random: Random) -> Item:
         spelt = ([*item.spell(text), self.end_id] for text in texts)
-        fitting = (ids for ids in spelt if len(ids) <= item.room and ids != item.target)
+        fitting = (ids for ids in spelt if len(ids) <= item.max_new_tokens and ids != item.target)
         choices = list(islice(fitting, self.num_distractors))
         choices.insert(answer := random.randint(0, len(choices)), item.target)
         return replace(item, choices=choices, answer=answer)

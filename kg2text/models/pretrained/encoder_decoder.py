@@ -14,18 +14,18 @@ from torch_geometric.data import Data
 from graphs import KnowledgeGraph
 from kg2text.config import Config, ModelConfig
 from kg2text.data.example import Example
-from kg2text.data.vocabulary import PAD
 from kg2text.models.base import LossTerm, TextModel, likelihood_sums, likelihood_terms
 from kg2text.models.copy_head import CopyHead
 from kg2text.models.graph_builder import GraphBuilder
-from kg2text.models.inputs import Source, select_rows
-from kg2text.models.mentions import MentionInput, MentionState, track_mentions
+from kg2text.models.inputs import CopySource, select_rows
+from kg2text.models.mention_features import MentionInput, MentionState, track_mentions
 from kg2text.models.pretrained.adapters import STEP, AlignedGraph, GraphAdapters, align
 from kg2text.models.pretrained.backbone import Backbone, freeze
 from kg2text.models.pretrained.output import padded, unwritable, vocabulary_loss
 from kg2text.models.pretrained.prompt import Prompted, build_prompt, require_fit
-from kg2text.models.pretrained.spelling import StandIns
-from kg2text.plugins import Plugins
+from kg2text.models.pretrained.tokenizer import Placeholders
+from kg2text.models.vocabulary import PAD
+from kg2text.runs.plugins import Plugins
 from kg2text.search import Step
 
 # The gate starts at copying about one token in eight, so that the backbone's own skill is kept.
@@ -34,7 +34,7 @@ GATE_BIAS = -2.0
 
 @dataclass(frozen=True)
 class Item(Prompted):
-    """`source` [S, 5] holds the fields of `Source`, with a token's place in the prompt as its owner."""
+    """`source` [S, 5] holds the fields of `CopySource`, with a token's place in the prompt as its owner."""
 
     source: Tensor
     graph: Data | None
@@ -47,7 +47,7 @@ class Item(Prompted):
 class _Batch(NamedTuple):
     ids: Tensor
     mask: Tensor
-    source: Source
+    source: CopySource
     graph: AlignedGraph | None
     target: Tensor
 
@@ -58,7 +58,7 @@ class _Input(NamedTuple):
     examples: Tensor
     states: Tensor
     mask: Tensor
-    source: Source
+    source: CopySource
     keys: Tensor
 
 
@@ -93,19 +93,19 @@ class EncoderDecoderModel(TextModel):
     def used_edge_inputs(self) -> list[str] | None:
         return None if self.adapters is None else self.adapters.used_edge_inputs()
 
-    def encode(self, example: Example, forget: Random | None = None) -> Item:
-        speller, limit = self.backbone.speller, self.backbone.limit
-        stand_ins = StandIns(speller, example.input_labels)
-        prompt, stretches = build_prompt(
-            example, speller, stand_ins, self.backbone.framing.before, [self.end_id]
+    def encode(self, example: Example, token_dropout: Random | None = None) -> Item:
+        tokenizer, limit = self.backbone.tokenizer, self.backbone.limit
+        placeholders = Placeholders(tokenizer, example.input_labels)
+        prompt, spans = build_prompt(
+            example, tokenizer, placeholders, self.backbone.framing.before, [self.end_id]
         )
         require_fit(example, "input", len(prompt), limit)
-        room = limit - len(self.opening)
-        target = [*speller.encode(stand_ins.hide(example.text[0])), self.end_id] if example.text else []
-        require_fit(example, "text", len(target), room + 1)
+        max_new_tokens = limit - len(self.opening)
+        target = [*tokenizer.encode(placeholders.hide(example.text[0])), self.end_id] if example.text else []
+        require_fit(example, "text", len(target), max_new_tokens + 1)
 
         # An entity is copied from where it first stands.
-        first = {(s.kind, s.key): s for s in reversed(stretches)}
+        first = {(s.kind, s.key): s for s in reversed(spans)}
         source = [
             (prompt[place], place - s.start, s.stop - s.start, s.kind, place)
             for s in sorted(first.values(), key=lambda s: s.start)
@@ -114,8 +114,10 @@ class EncoderDecoderModel(TextModel):
         data = None
         if self.adapters is not None:
             graph = KnowledgeGraph(example.triples, example.entities, example.labels)
-            data = align(self.build_graph(graph), graph, stretches)
-        return Item(speller, stand_ins, prompt, stretches, target, room, torch.tensor(source), data)
+            data = align(self.build_graph(graph), graph, spans)
+        return Item(
+            tokenizer, placeholders, prompt, spans, target, max_new_tokens, torch.tensor(source), data
+        )
 
     def collate(self, encoded: Sequence[Item]) -> _Batch:
         device = self.unwritable.device
@@ -125,7 +127,7 @@ class EncoderDecoderModel(TextModel):
         return _Batch(
             ids.clamp(min=0),
             ids >= 0,
-            Source(*source.permute(2, 0, 1).contiguous()),
+            CopySource(*source.permute(2, 0, 1).contiguous()),
             AlignedGraph.of(graphs, ids.size(1), device) if graphs else None,
             # In T5 and BART alike, no text holds the id that the copy head takes for padding.
             padded([item.target for item in encoded], device, PAD),

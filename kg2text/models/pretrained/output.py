@@ -21,8 +21,8 @@ def vocabulary_loss(
 
 def unwritable(backbone: Backbone, size: int) -> Tensor:
     """The ids below `size` that no text holds: special tokens, and rows that only pad the embedding."""
-    special = backbone.speller.special_ids - {backbone.framing.end}
-    return torch.tensor(sorted({*special, *range(len(backbone.speller), size)}), dtype=torch.long)
+    special = backbone.tokenizer.special_ids - {backbone.framing.end}
+    return torch.tensor(sorted({*special, *range(len(backbone.tokenizer), size)}), dtype=torch.long)
 
 
 def padded(rows: Sequence[Sequence[int]], device: torch.device, value: int = 0, left: bool = False) -> Tensor:

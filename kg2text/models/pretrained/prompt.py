@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from kg2text.data.example import Example
 from kg2text.models.base import TooLongError
 from kg2text.models.inputs import Kind
-from kg2text.models.pretrained.spelling import Speller, StandIns
+from kg2text.models.pretrained.tokenizer import BackboneTokenizer, Placeholders
 
 
-class Stretch(NamedTuple):
+class LabelSpan(NamedTuple):
     """Where a label stands in the prompt. `key` is a keyword, an entity's key or a distinct triple."""
 
     kind: Kind
@@ -25,37 +25,41 @@ class Prompted:
 
     Attributes:
         target: The text's ids with the end token; empty without a text.
-        room: The most tokens that the backbone can write after this prompt.
+        max_new_tokens: The most tokens that the backbone can write after this prompt.
     """
 
-    speller: Speller
-    stand_ins: StandIns
+    tokenizer: BackboneTokenizer
+    placeholders: Placeholders
     prompt: list[int]
-    stretches: list[Stretch]
+    spans: list[LabelSpan]
     target: list[int]
-    room: int
+    max_new_tokens: int
 
     @property
     def labels(self) -> list[list[int]]:
-        return [self.prompt[stretch.start : stretch.stop] for stretch in self.stretches]
+        return [self.prompt[span.start : span.stop] for span in self.spans]
 
     @property
     def names(self) -> list[list[int]]:
-        return [self.prompt[s.start : s.stop] for s in self.stretches if s.kind != Kind.RELATION]
+        return [self.prompt[s.start : s.stop] for s in self.spans if s.kind != Kind.RELATION]
 
     def decode(self, ids: Sequence[int]) -> str:
-        return self.stand_ins.restore(self.speller.decode(ids))
+        return self.placeholders.restore(self.tokenizer.decode(ids))
 
     def piece(self, token: int) -> str:
-        return self.speller.piece(token)
+        return self.tokenizer.piece(token)
 
     def spell(self, text: str) -> list[int]:
-        return self.speller.encode(self.stand_ins.hide(text))
+        return self.tokenizer.encode(self.placeholders.hide(text))
 
 
 def build_prompt(
-    example: Example, speller: Speller, stand_ins: StandIns, before: Sequence[int], after: Sequence[int]
-) -> tuple[list[int], list[Stretch]]:
+    example: Example,
+    tokenizer: BackboneTokenizer,
+    placeholders: Placeholders,
+    before: Sequence[int],
+    after: Sequence[int],
+) -> tuple[list[int], list[LabelSpan]]:
     triples = dict.fromkeys(example.triples)
     linked = {key for subject, _, object_ in triples for key in (subject, object_)}
     parts: list[tuple[str, Kind, Any, str]] = [(",", Kind.KEYWORD, k, k) for k in example.keywords]
@@ -70,14 +74,14 @@ def build_prompt(
     parts += [(";", Kind.ENTITY, key, example.label(key)) for key in lone]
 
     ids = list(before)
-    stretches: list[Stretch] = []
+    spans: list[LabelSpan] = []
     for separator, kind, key, label in parts:
-        if stretches:
-            ids += speller.after_word(" |" if separator == "|" else separator)
-        tokens = speller.encode(stand_ins.hide(label))
-        stretches.append(Stretch(kind, key, len(ids), len(ids) + len(tokens)))
+        if spans:
+            ids += tokenizer.after_word(" |" if separator == "|" else separator)
+        tokens = tokenizer.encode(placeholders.hide(label))
+        spans.append(LabelSpan(kind, key, len(ids), len(ids) + len(tokens)))
         ids += tokens
-    return [*ids, *after], stretches
+    return [*ids, *after], spans
 
 
 def require_fit(example: Example, what: str, length: int, limit: int) -> None:

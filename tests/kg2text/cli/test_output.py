@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from kg2text import UserError
-from kg2text.cli.output import check_output, write_records
+from kg2text.io.output import check_output, write_records
 
 
 def test_parents_are_made_and_only_control_characters_are_escaped(tmp_path):

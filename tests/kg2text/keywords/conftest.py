@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from kg2text.hub import import_transformers
 from kg2text.keywords.part_of_speech import TAGGER_DATA
+from kg2text.models.pretrained.hub import import_transformers
 
 DRUGS = ["aspirin", "Morphine", "folic acid", "Zürichol", "vitamin-k"]
 DISEASES = ["pain", "renal failure", "rash", "acid reflux"]

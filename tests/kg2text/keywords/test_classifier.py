@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kg2text.errors import UserError
-from kg2text.hub import import_transformers
 from kg2text.keywords.classifier import BertTagger
 from kg2text.keywords.fine_tuning import fine_tune
 from kg2text.keywords.mentions import read_mentions
 from kg2text.keywords.spans import entity_scores
 from kg2text.keywords.windows import split_text
+from kg2text.models.pretrained.hub import import_transformers
 
 
 @pytest.fixture(scope="module")

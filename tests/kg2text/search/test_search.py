@@ -9,7 +9,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kg2text.search import GENERATED, Frontier, NoRepeatedNgrams, Step, beam_search, sample
+from kg2text.search import GENERATED, NoRepeatedNgrams, SearchState, Step, beam_search, sample
 
 END = 0
 
@@ -44,7 +44,7 @@ class Fixed(Toy):
 
 
 def frontier(model, batch, max_length=4, length_penalty=1.0, rules=()):
-    return Frontier(model, batch, [rules] * len(batch), [max_length] * len(batch), length_penalty)
+    return SearchState(model, batch, [rules] * len(batch), [max_length] * len(batch), length_penalty)
 
 
 def exhaustive(model, example, max_length, length_penalty):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import kg2text
-from kg2text.run_folder import FORMAT, RunFolder
+from kg2text.runs.folder import FORMAT, RunFolder
 
 HERE = Path(__file__).parent
 

@@ -12,7 +12,7 @@ from safetensors.torch import load_file
 
 import kg2text
 from kg2text import UserError
-from kg2text.run_folder import RunFolder
+from kg2text.runs.folder import RunFolder
 from kg2text.training.trainer import Trainer
 
 SIGNALLED = """

@@ -5,7 +5,7 @@ from safetensors.torch import load_file
 import kg2text
 from kg2text import UserError
 from kg2text.models import CopyModel
-from kg2text.run_folder import RunFolder
+from kg2text.runs.folder import RunFolder
 
 # Adam and Muon would blow rounding errors in a gradient near zero up to a whole step.
 SGD = {"training.optimizer": "sgd", "training.learning_rate": 0.3}

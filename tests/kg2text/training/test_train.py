@@ -11,7 +11,7 @@ from torch_geometric.nn import GATConv
 
 import kg2text
 from kg2text import UserError
-from kg2text.run_folder import RunFolder
+from kg2text.runs.folder import RunFolder
 from kg2text.training import trainer
 
 

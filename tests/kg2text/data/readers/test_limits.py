@@ -4,8 +4,8 @@ import tracemalloc
 
 import pytest
 
-from graphs.io.limits import DEEPEST, LONGEST_RECORD
 from kg2text import UserError, read_examples
+from kg2text.io.limits import DEEPEST, LONGEST_RECORD
 
 MEGABYTE = 1 << 20
 

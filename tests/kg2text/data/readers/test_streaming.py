@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphs.io import streams
 from kg2text import UserError, read_examples
 from kg2text.data.readers import jsonl
 from kg2text.data.readers.options import Options
+from kg2text.io import streams
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.text(),

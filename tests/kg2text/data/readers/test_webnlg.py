@@ -1,8 +1,8 @@
 import pytest
 
-from graphs.io.wording import readable_relation
 from kg2text import UserError, read_examples
 from kg2text.data.readers.webnlg import readable_entity
+from kg2text.text.wording import readable_relation
 
 
 def benchmark(*triples, head=""):

@@ -6,8 +6,8 @@ import transformers
 from tokenizers import pre_tokenizers
 
 from kg2text.models import Backbone, build_model
-from kg2text.plugins import Plugins
 from kg2text.recipes import apply_settings, load_recipe
+from kg2text.runs.plugins import Plugins
 
 CHARACTERS = string.ascii_letters + string.digits + ".,;|-()"
 WORDS = ["cures", "comes", "from", "treats", "causes"]

@@ -7,8 +7,8 @@ import transformers
 
 import kg2text
 from kg2text import Example, Generator, UserError
-from kg2text.processes import Processes
-from kg2text.search import Frontier, beam_search
+from kg2text.runs.processes import Processes
+from kg2text.search import SearchState, beam_search
 from kg2text.training.step import Stepper
 
 INPUTS = [
@@ -35,14 +35,14 @@ def inputs_of(model):
 
 @torch.no_grad()
 def search(model, items, beam_size=1):
-    frontier = Frontier(model, model.collate(items), [()] * len(items), [12] * len(items), 1.0)
-    return [found[0] for found in beam_search(frontier, beam_size)]
+    search_state = SearchState(model, model.collate(items), [()] * len(items), [12] * len(items), 1.0)
+    return [found[0] for found in beam_search(search_state, beam_size)]
 
 
 def reference_greedy(model, item):
     """transformers' own search, which must only be told what no text holds."""
     network, prompt = model.network, torch.tensor([item.prompt])
-    banned = [*model.unwritable.tolist(), *range(len(model.backbone.speller), network.config.vocab_size)]
+    banned = [*model.unwritable.tolist(), *range(len(model.backbone.tokenizer), network.config.vocab_size)]
     if network.config.is_encoder_decoder:
         extra, skipped = {"decoder_input_ids": torch.tensor([model.opening])}, len(model.opening)
     else:

@@ -1,0 +1,1 @@
+"""Corpora that are fetched: public downloads and PubMed."""

@@ -1,0 +1,1 @@
+"""From a trained run to texts: the generator, grounding and `describe`."""

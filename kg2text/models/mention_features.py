@@ -1,0 +1,114 @@
+"""Which of the input's labels the text is spelling, and which it has mentioned.
+
+Both follow from comparing token ids, so they hold for names that the model has never seen, and teacher
+forcing gets them for all steps at once. With them a small model finishes names and drops fewer facts.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from graphs.ops import scatter
+from kg2text.models.inputs import CopySource, Kind
+from kg2text.models.vocabulary import CASE
+
+# Is the token next in a label being spelt: no; or yes, after one token or several, from the start or not.
+CONTINUATIONS = 5
+# How much of its label has been mentioned: nothing, under half, half or more, all.
+DEGREES = 4
+
+
+class MentionState(NamedTuple):
+    """Each field is [B, S], and about the last token read."""
+
+    run: Tensor  # How many tokens of the text match the label up to this token.
+    tentative: Tensor  # The share of the label in the longest match, which may yet grow into another name.
+    settled: Tensor  # The largest share in a match that has ended.
+
+    @classmethod
+    def start(cls, source: CopySource) -> "MentionState":
+        return cls(*[torch.zeros_like(source.ids, dtype=torch.float)] * 3)
+
+
+class Mentions(NamedTuple):
+    """Each field is [B, T, S]."""
+
+    status: Tensor  # A class that joins kind, continuation and degree.
+    just_read: Tensor  # Weights on the tokens that the last one matches; the longest match has most.
+    pending: Tensor  # Weights on the tokens of keywords and entities that are still to be mentioned.
+
+
+def track_mentions(
+    ids: Tensor, source: CopySource, state: MentionState, case_id: int | None = CASE
+) -> tuple[Mentions, MentionState]:
+    """Reads `ids` [B, T], and says where things stand after each."""
+    equal = (ids.unsqueeze(2) == source.ids.unsqueeze(1)) & source.mask.unsqueeze(1)
+    inside = source.position > 0
+    # A case mark does not interrupt a name.
+    skipped = (ids == (-1 if case_id is None else case_id)).unsqueeze(2)
+    runs = [state.run]
+    for matches, skip in zip(equal.unbind(1), skipped.unbind(1), strict=True):
+        runs.append(torch.where(skip, runs[-1], matches * (1 + runs[-1].roll(1, dims=1) * inside)))
+    history = torch.stack(runs, dim=1)
+    longest = history.amax(dim=2, keepdim=True)
+    run, position, length = (
+        history[:, 1:],
+        source.position.unsqueeze(1),
+        source.length.clamp(min=1).unsqueeze(1),
+    )
+
+    # Only the longest match counts, and a whole label beats part of one: "Aarhus Airport" is no mention
+    # of "Aarhus", nor the other way round.
+    share = run / length * (run == longest[:, 1:])
+    share = share * ((share == 1) | (share.amax(dim=2, keepdim=True) < 1))
+    ended = (longest[:, 1:] <= longest[:, :-1]) & ~skipped
+    before = torch.cat([state.tentative.unsqueeze(1), share[:, :-1]], dim=1)
+    settled = torch.maximum((before * ended).cummax(dim=1).values, state.settled.unsqueeze(1))
+    first_token = (torch.arange(run.size(2), device=ids.device) - position).expand_as(run)
+    mentioned = scatter(torch.maximum(settled, share), first_token, run.size(2), 2, "max").gather(
+        2, first_token
+    )
+
+    lead = run.roll(1, dims=2) * inside.unsqueeze(1)
+    continuation = (lead > 0) * (1 + (lead > 1).long() + 2 * (lead == position))
+    degree = (mentioned > 0).long() + (mentioned >= 0.5) + (mentioned == 1)
+    status = (source.kind.unsqueeze(1) * CONTINUATIONS + continuation) * DEGREES + degree
+
+    just_read = (run > 0) * (2 * (run - longest[:, 1:])).exp()
+    pending = (1 - mentioned) * (source.mask & (source.kind != Kind.RELATION)).unsqueeze(1) / length
+    mentions = Mentions(
+        status,
+        just_read / just_read.sum(dim=2, keepdim=True).clamp(min=1),
+        pending / (1 + pending.sum(dim=2, keepdim=True)).sqrt(),
+    )
+    return mentions, MentionState(run[:, -1], share[:, -1], settled[:, -1])
+
+
+class MentionInput(nn.Module):
+    """What the decoder is told at each step: where in the input it is, and what is left."""
+
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.linear = nn.Linear(2 * channels, channels, bias=False)
+
+    def forward(self, mentions: Mentions, tokens: Tensor) -> Tensor:
+        weights = torch.stack([mentions.just_read, mentions.pending], dim=2).flatten(1, 2)
+        return self.linear((weights.to(tokens.dtype) @ tokens).unflatten(1, (-1, 2)).flatten(2))
+
+
+class MentionBias(nn.Module):
+    """A learnt attention bias per head for each status."""
+
+    # Adam moves a weight by about the learning rate per step; unscaled, a bias would take thousands.
+    SCALE = 10.0
+
+    def __init__(self, heads: int) -> None:
+        super().__init__()
+        self.bias = nn.Parameter(torch.zeros(heads, len(Kind) * CONTINUATIONS * DEGREES))
+
+    def forward(self, mentions: Mentions) -> Tensor:
+        """[B, H, T, S]."""
+        status = mentions.status
+        bias = (self.bias * self.SCALE).gather(1, status.view(1, -1).expand(len(self.bias), -1))
+        return bias.unflatten(1, status.shape).transpose(0, 1)
