@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from kg2text.linking import link as link
     from kg2text.linking import link_keywords as link_keywords
     from kg2text.linking import load_graph as load_graph
+    from kg2text.training import create as create
     from kg2text.training import train as train
     from kg2text.visual.report import html_report as html_report
 
@@ -32,6 +33,7 @@ _HOMES = {
     "add_keywords": "kg2text.keywords.corpus",
     "check": "kg2text.faithfulness.checking",
     "compare": "kg2text.comparison",
+    "create": "kg2text.training",
     "describe": "kg2text.generation.description",
     "evaluate": "kg2text.evaluation",
     "fetch_pubmed": "kg2text.data.sources.pubmed",

@@ -14,6 +14,8 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationError,
+    ValidationInfo,
+    field_validator,
     model_validator,
 )
 
@@ -22,6 +24,10 @@ from kg2text.errors import UserError
 Share = Annotated[float, Field(ge=0, le=1)]
 Rate = Annotated[float, Field(ge=0, lt=1)]
 BUDGET = ("minutes", "steps", "epochs")
+ENCODERS = ("graph", "sequence", "none")
+DECODERS = ("transformer", "gru")
+# Maps of constructor arguments, whose keys are the user's to choose.
+OPTION_MAPS = ("model.layer_options", "model.encoder_options", "model.decoder_options")
 
 
 class Section(BaseModel):
@@ -50,24 +56,36 @@ class ModelConfig(Section):
     heads: PositiveInt = 4
     dropout: Rate = 0.0
     topic_encoder: bool = True
-    encoder: Literal["graph", "sequence", "none"] = "graph"
+    encoder: str = "graph"
+    encoder_options: dict[str, JsonValue] = {}
     encoder_layers: PositiveInt = 2
     layer: str = "edge-attention"
     layer_options: dict[str, JsonValue] = {}
     edge_dim: PositiveInt = 16
     global_attention: bool = True
-    decoder: Literal["gru", "transformer"] = "transformer"
+    decoder: str = "transformer"
+    decoder_options: dict[str, JsonValue] = {}
     decoder_layers: PositiveInt = 2
     tie_embeddings: bool = True
+    copy_head: bool = True
     track_mentions: bool = True
     label_smoothing: Rate = 0.1
 
+    @property
+    def reads_graph(self) -> bool:
+        """Whether the encoder, built in or the user's own, reads nodes and edges."""
+        return self.encoder not in ("sequence", "none")
+
+    @field_validator("encoder", "decoder")
+    @classmethod
+    def _built_in_or_own(cls, name: str, field: ValidationInfo) -> str:
+        built_in = ENCODERS if field.field_name == "encoder" else DECODERS
+        if name not in built_in and ":" not in name:
+            raise ValueError(f"use {', '.join(built_in)} or my_module:MyClass, not {name!r}")
+        return name
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.channels % 2 or self.channels % self.heads:
-            raise ValueError(
-                f"channels ({self.channels}) must be even and a multiple of heads ({self.heads})"
-            )
         if self.encoder == "none" and not self.topic_encoder:
             raise ValueError("with encoder 'none' and no topic_encoder, nothing reads the input")
         return self
@@ -155,6 +173,13 @@ class Config(Section):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        model = self.model
+        has_transformer = model.decoder == "transformer" and self.backbone.name is None
+        has_heads = has_transformer or (model.encoder == "graph" and model.global_attention)
+        if model.channels % 2 or (has_heads and model.channels % model.heads):
+            raise ValueError(
+                f"model.channels ({model.channels}) must be even and a multiple of heads ({model.heads})"
+            )
         if self.backbone.name is None and self.backbone != BackboneConfig():
             raise ValueError("the backbone's settings need backbone.name, or a recipe such as t5-graph")
         if self.backbone.name is not None and self.model.encoder == "none":
@@ -174,6 +199,19 @@ def flatten(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
             yield f"{prefix}{key}", value
 
 
+def set_dotted(sections: dict[str, Any], key: str, value: Any) -> None:
+    """Puts a value into nested settings at a dotted key."""
+    *path, name = key.split(".")
+    for part in path:
+        sections = sections.setdefault(part, {})
+    sections[name] = value
+
+
+def setting_of(key: str) -> str:
+    """The setting that a dotted key changes: the key itself, or the map of options that it is part of."""
+    return next((name for name in OPTION_MAPS if key.startswith(f"{name}.")), key)
+
+
 def updated(config: SectionT, settings: Mapping[str, Any]) -> SectionT:
     """A copy with `settings`, whose keys may be nested or dotted."""
     fields = config.model_dump()
@@ -181,13 +219,9 @@ def updated(config: SectionT, settings: Mapping[str, Any]) -> SectionT:
     for key, value in flatten(settings):
         if isinstance(fields.get(key), dict) and not value:
             continue  # A section with nothing under it.
-        if key not in known and not key.startswith("model.layer_options."):
+        if setting_of(key) not in known:
             raise UserError(f"unknown setting {key!r}: did you mean {_nearest(key, known)!r}?")
-        *path, name = key.split(".")
-        section = fields
-        for part in path:
-            section = section.setdefault(part, {})
-        section[name] = value
+        set_dotted(fields, key, value)
     try:
         return type(config).model_validate(fields)
     except ValidationError as error:

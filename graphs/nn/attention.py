@@ -1,7 +1,6 @@
 """The attention layer of "MedWriter: Knowledge-Aware Medical Text Generation", Eq. 2 and 3."""
 
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from graphs.ops import edge_attention
 
@@ -43,11 +42,7 @@ class GraphAttention(nn.Module):
         """Maps `x` [N, C] to [N, C]; on request also returns `(edge_index, weights [E, H])`, as PyG does."""
         if self.edge_bias is not None and edge_attr is None:
             raise ValueError("this layer was built with edge_dim, so it needs edge_attr")
-        # Three products give three contiguous tensors, which the kernels read without a copy.
-        projections = zip(
-            self.query_key_value.weight.chunk(3), self.query_key_value.bias.chunk(3), strict=True
-        )
-        query, key, value = (F.linear(x, *part).unflatten(-1, (self.heads, -1)) for part in projections)
+        query, key, value = self.query_key_value(x).unflatten(-1, (3, self.heads, -1)).unbind(1)
         bias = None if self.edge_bias is None else self.edge_bias(edge_attr)
         dropout = self.dropout if self.training else 0.0
         attended, weights = edge_attention(query, key, value, edge_index, bias, dropout)

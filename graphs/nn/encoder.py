@@ -137,11 +137,14 @@ class GraphEncoder(nn.Module):
         attended, weights = chosen.layer.attention(chosen.norm(x), edge_index, inputs)
         return EdgeAttention(attended, weights, _match_edges(attended, edge_index, order))
 
-    def pool(self, states: Tensor, data: Data) -> Tensor:
+    @staticmethod
+    def pool(states: Tensor, data: Data) -> Tensor:
         """One vector per graph, [B, C]: its global node's state, or the mean of its nodes if it has none."""
-        batch, num_graphs = _batch_vector(data), data.num_graphs if isinstance(data, Batch) else 1
+        batch = _batch_vector(data)
+        num_graphs = data.num_graphs if isinstance(data, Batch) else 1
         is_global = (data.node_type == NodeType.GLOBAL).to(states.dtype)
-        weight = (is_global + 1 - scatter(is_global, batch, num_graphs, reduce="max")[batch]).unsqueeze(1)
+        has_global = scatter(is_global, batch, num_graphs, reduce="max")[batch]
+        weight = (is_global + 1 - has_global).unsqueeze(1)
         return scatter(states * weight, batch, num_graphs) / scatter(weight, batch, num_graphs).clamp(min=1)
 
     def used_edge_inputs(self) -> list[str]:

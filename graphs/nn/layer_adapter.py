@@ -2,16 +2,16 @@
 
 import copy
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from graphs.nn.layers import LAYERS, Layer
+from graphs.nn.signatures import build_by_signature
 from graphs.transforms import EdgeType
 
-WIDTH_ARGUMENTS = ("channels", "in_channels", "out_channels")
 GRAPH_INPUTS = ("edge_type", "edge_attr", "batch")
 
 
@@ -36,10 +36,10 @@ class LayerAdapter(nn.Module):
         if isinstance(layer, str) and layer not in LAYERS:
             raise LayerError(f"unknown layer {layer!r}: choose from {', '.join(LAYERS)}")
         self.name = layer if isinstance(layer, str) else getattr(layer, "__name__", repr(layer))
+        factory = LAYERS[layer] if isinstance(layer, str) else layer
+        offered = {"num_relations": len(EdgeType), "edge_dim": edge_dim}
         try:
-            self.conv = _build(
-                LAYERS[layer] if isinstance(layer, str) else layer, channels, edge_dim, options
-            )
+            self.conv = build_by_signature(factory, channels, offered, options)
         except (TypeError, ValueError, ArithmeticError) as error:
             raise LayerError(f"cannot build the layer {self.name}: {error}") from error
         if not isinstance(self.conv, nn.Module):
@@ -110,19 +110,3 @@ def _built_without_edge_features(conv: nn.Module, edge_attr: inspect.Parameter) 
     # Some of PyG's own have another name for that width.
     is_pygs = type(conv).__module__.startswith("torch_geometric.")
     return is_pygs and "edge_dim" not in inspect.signature(type(conv)).parameters
-
-
-def _build(
-    factory: Callable[..., nn.Module], channels: int, edge_dim: int, options: Mapping[str, Any]
-) -> nn.Module:
-    named = inspect.signature(factory).parameters
-    offered = dict.fromkeys(WIDTH_ARGUMENTS, channels) | {
-        "num_relations": len(EdgeType),
-        "edge_dim": edge_dim,
-    }
-    arguments = {name: value for name, value in offered.items() if name in named} | dict(options)
-    first = next(iter(named.values()), None)
-    unnamed_width = first is not None and first.name not in arguments and first.kind is not first.VAR_KEYWORD
-    if unnamed_width and not any(name in named for name in WIDTH_ARGUMENTS):
-        return factory(channels, **arguments)
-    return factory(**arguments)

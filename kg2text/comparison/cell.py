@@ -12,9 +12,10 @@ from kg2text.data.example import Example
 from kg2text.errors import UserError
 from kg2text.evaluation import evaluate
 from kg2text.io.atomic import write_text
+from kg2text.models.kinds import settings_read
 from kg2text.recipes import apply_settings
 from kg2text.runs.folder import RunFolder
-from kg2text.runs.plugins import code_hash
+from kg2text.runs.plugins import code_hashes
 from kg2text.training import train
 
 
@@ -32,12 +33,13 @@ class Cell:
     def __init__(self, path: Path, system: System, seed: int, task: Task, steps: int | None) -> None:
         self.path, self.system, self.seed, self.task = path, system, seed, task
         # Early stopping would undo the equal steps.
-        settings = {"training.seed": seed, "training.patience": None}
-        self.config = apply_settings(system.config, settings | ({"training.steps": steps} if steps else {}))
+        self.changes: dict[str, Any] = {"training.seed": seed, "training.patience": None}
+        if steps:
+            self.changes |= {"training.steps": steps, "training.minutes": None, "training.epochs": None}
+        settings = settings_read(system.kind, apply_settings(system.config, self.changes), system.plugins)
         self.predictions = path / "predictions.jsonl"
         self._plan, self._result = path / "plan.json", path / "result.json"
-        code = {kind: code_hash(plugin) for kind, plugin in system.plugins._asdict().items()}
-        self._wanted = task.identity | self.config.model_dump(mode="json") | {"code": code}
+        self._wanted = task.identity | settings | {"code": code_hashes(system.plugins)}
         planned = json.loads(self._plan.read_bytes()) if self._plan.exists() else self._wanted
         if changes := changes_between(planned, self._wanted):
             raise UserError(f"{path} differs, so delete it or choose another --out: {'; '.join(changes)}")
@@ -53,13 +55,14 @@ class Cell:
         task, folder = self.task, RunFolder(self.path / "run")
         self.path.mkdir(parents=True, exist_ok=True)
         write_text(self._plan, json.dumps(self._wanted, indent=2) + "\n")
+        request = self.system.request
         generator = train(
             task.train,
             folder.path,
             valid=task.valid,
-            settings=self.config.model_dump(),
-            layer=self.system.layer,
-            transform=self.system.transform,
+            recipe=request.recipe,
+            settings={**request.changes, **self.changes},
+            **request.parts,
             device=device,
             resume=True,
         )

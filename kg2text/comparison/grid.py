@@ -9,20 +9,26 @@ from typing import Any, NamedTuple
 
 from graphs.nn import LAYERS, Layer
 from kg2text.config import Config, flatten
+from kg2text.data.example import Example
 from kg2text.errors import UserError
-from kg2text.recipes import apply_settings, load_recipe
-from kg2text.runs.plugins import Plugins, Transform, name_of
+from kg2text.models.base import TextModel
+from kg2text.models.kinds import ignored_among, kind_for, refuse_ignored
+from kg2text.models.plugins import Plugins
+from kg2text.runs.plugins import PLUGIN_SETTINGS, name_of
+from kg2text.training.request import Request
 
 # A map gives the rows their names.
 Layers = Sequence[Layer] | Mapping[str, Layer]
 
 
 class System(NamedTuple):
+    """One row: what `train` is asked for, and the settings and parts that follow from it."""
+
     name: str
+    request: Request
     config: Config
-    layer: Layer
-    transform: Transform | str | None
     plugins: Plugins
+    kind: type[TextModel]
 
     @property
     def folder(self) -> str:
@@ -31,15 +37,32 @@ class System(NamedTuple):
         return safe if safe == self.name else f"{safe}-{zlib.crc32(self.name.encode()):08x}"
 
 
+class _Row(NamedTuple):
+    """A point of the grid. `distinctive` are the settings that set it apart from other rows."""
+
+    recipe: str | Path
+    layer_name: str
+    layer: Layer | None
+    changes: dict[str, Any]
+    distinctive: list[str]
+
+
 def build_systems(
     recipes: Sequence[str | Path],
     layers: Layers,
     vary: Mapping[str, Sequence[Any]],
     also: Sequence[Mapping[str, Any]],
     settings: Mapping[str, Any],
-    transform: Transform | str | None,
+    parts: Mapping[str, Any],
+    train: Sequence[Example],
 ) -> list[System]:
-    """Every combination of recipe, layer and varied settings, then the first changed by each of `also`."""
+    """Every combination of recipe, layer and varied settings, then the first changed by each of `also`.
+
+    A setting that all rows share must have an effect on one of them, and a row's own on that row.
+
+    Args:
+        parts: The transform, encoder and decoder that all rows share, each None if not given.
+    """
     labelled = (
         layers.items() if isinstance(layers, Mapping) else [(_layer_name(each), each) for each in layers]
     )
@@ -50,28 +73,50 @@ def build_systems(
     ]
     if not combinations:
         raise UserError("the grid is empty: give at least one recipe, and one value for each varied setting")
-    recipe, first_layer, varied = combinations[0]
-    combinations += [(recipe, first_layer, varied | dict(flatten(changes))) for changes in also]
+    rows = [
+        _Row(recipe, name, layer, changes, [*changes, *(["model.layer"] if layer is not None else [])])
+        for recipe, (name, layer), changes in combinations
+    ]
+    for changes in (dict(flatten(changes)) for changes in also):
+        rows.append(rows[0]._replace(changes=rows[0].changes | changes, distinctive=list(changes)))
 
-    systems = []
-    for recipe, (layer_name, layer), changes in combinations:
-        named = {"model.layer": layer, "graph.transform": transform}
-        given = {key: name_of(plugin) for key, plugin in named.items() if plugin is not None}
-        config = apply_settings(load_recipe(recipe), dict(flatten(settings)) | given | changes)
-        own_layer = config.model.layer if layer is None or "model.layer" in changes else layer
-        own_transform = (
-            config.graph.transform if transform is None or "graph.transform" in changes else transform
-        )
-        plugins = Plugins.of(config, own_layer, own_transform)
-
-        parts = [Path(recipe).stem] if len(recipes) > 1 or not layers else []
-        parts += [layer_name] if layers else []
-        parts += [f"{key}={value}" for key, value in changes.items()]
-        systems.append(System(" ".join(parts), config, own_layer, own_transform, plugins))
+    systems, shared_ignored = [], []
+    for row in rows:
+        words = [Path(row.recipe).stem] if len(recipes) > 1 or not layers else []
+        words += [row.layer_name] if layers else []
+        words += [f"{key}={value}" for key, value in row.changes.items()]
+        system, ignored = _system(" ".join(words), row, dict(flatten(settings)), parts, train)
+        systems.append(system)
+        shared_ignored.append(ignored)
+    first = systems[0]
+    refuse_ignored(sorted(set.intersection(*shared_ignored)), first.kind, first.config, first.plugins)
     names = [system.name for system in systems]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise UserError(f"two rows of the grid are both {repeated[0]!r}")
     return systems
+
+
+def _system(
+    name: str, row: _Row, settings: Mapping[str, Any], parts: Mapping[str, Any], train: Sequence[Example]
+) -> tuple[System, set[str]]:
+    """The row's system, and the settings that were asked for and that it leaves out as having no effect."""
+    changes = {**settings, **row.changes}
+    parts = {
+        part: code
+        for part, code in {**parts, "layer": row.layer}.items()
+        if PLUGIN_SETTINGS[part] not in row.changes
+    }
+    config, plugins, asked = Request(row.recipe, changes, parts).resolve()
+    kind = kind_for(config)
+    config = kind.fit_to_data(config, train)
+    refuse_ignored(row.distinctive, kind, config, plugins)
+    ignored = set(ignored_among(asked, kind, config, plugins))
+    request = Request(
+        row.recipe,
+        {key: value for key, value in changes.items() if key not in ignored},
+        {part: code for part, code in parts.items() if PLUGIN_SETTINGS[part] not in ignored},
+    )
+    return System(name, request, config, request.resolve().plugins, kind), ignored
 
 
 def _layer_name(layer: Layer) -> str:

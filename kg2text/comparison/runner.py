@@ -20,11 +20,11 @@ from kg2text.data.readers import CorpusSource, read_examples
 from kg2text.errors import UserError
 from kg2text.evaluation.scores import prepare
 from kg2text.io.atomic import write_text
+from kg2text.models.plugins import ModuleFactory, Transform
 from kg2text.runs.devices import choose_device
-from kg2text.runs.plugins import Transform
 from kg2text.runs.processes import require_one_process
 from kg2text.training.corpus import Corpus, with_texts
-from kg2text.training.trial import build_and_try
+from kg2text.training.trial import blaming_plugins, try_out
 
 logger = logging.getLogger(__name__)
 
@@ -43,6 +43,8 @@ def compare(
     also: Sequence[Mapping[str, Any]] = (),
     settings: Mapping[str, Any] | None = None,
     transform: Transform | str | None = None,
+    encoder: ModuleFactory | str | None = None,
+    decoder: ModuleFactory | str | None = None,
     seeds: int = 3,
     seed: int = 0,
     minutes: float | None = None,
@@ -74,13 +76,15 @@ def compare(
     budget = {"training.minutes": minutes, "training.steps": steps, "training.epochs": epochs}
     given = {key: value for key, value in budget.items() if value is not None}
     settings = dict(flatten(settings or {})) | given
-    systems = build_systems(recipes, layers, vary or {}, also, settings, transform)
     varied = {key for changes in (vary or {}, *also) for key, _ in flatten(changes)}
     if varied & {*budget, "training.seed"}:
         raise UserError("the budget and the seeds are the same for every row, so they cannot be varied")
     task = _read_task(data, valid, test, protocol)
+    parts = {"transform": transform, "encoder": encoder, "decoder": decoder}
+    systems = build_systems(recipes, layers, vary or {}, also, settings, parts, task.train)
     marker = out / ".comparison"
-    if out.exists() and (entries := list(out.iterdir())) and marker not in entries:
+    entries = list(out.iterdir()) if out.exists() else []
+    if entries and marker not in entries:
         raise UserError(f"{out} is not empty and holds no comparison: choose another --out")
 
     training = systems[0].config.training
@@ -130,9 +134,10 @@ def _read_task(
 def _try_out(systems: Sequence[System], task: Task) -> None:
     """A row that cannot be trained should not wait for its turn to fail."""
     examples = with_texts(task.train, "training")[:TRIED]
-    sample = Corpus(examples, examples)
     for system in systems:
-        build_and_try(system.config, sample.tokenizer(system.config), system.plugins, sample)
+        with blaming_plugins(system.config, system.plugins):
+            model = system.kind.create(system.config, system.plugins, examples, examples)
+            try_out(model, system.plugins, Corpus(examples, examples).within(model).train)
 
 
 def _run(cells: Sequence[Cell], device: torch.device) -> None:

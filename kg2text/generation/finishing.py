@@ -6,7 +6,7 @@ from kg2text.config import SearchConfig
 from kg2text.data.example import Example
 from kg2text.data.prediction import Candidate, Prediction
 from kg2text.faithfulness import Support
-from kg2text.models import Encoded
+from kg2text.models.base import Encoded
 from kg2text.search import Hypothesis
 
 

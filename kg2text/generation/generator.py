@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from itertools import repeat
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
@@ -22,11 +23,14 @@ from kg2text.generation.finishing import finish
 from kg2text.generation.grounding import Grounding
 from kg2text.generation.lexicon import TrainingLexicon
 from kg2text.io.progress import progress_bar
-from kg2text.models import Encoded, TextModel, build_model
+from kg2text.models.base import Encoded, TextModel
+from kg2text.models.kinds import settings_read
+from kg2text.models.plugins import ModuleFactory, Plugins, Transform
 from kg2text.runs.devices import choose_device, deterministic, explaining_memory
-from kg2text.runs.folder import RunFolder, load_state
-from kg2text.runs.plugins import Plugins, Transform
+from kg2text.runs.folder import RunFolder, RunSetup
+from kg2text.runs.plugins import code_hashes, require_same_code, resolve_plugins
 from kg2text.runs.processes import Processes, launched
+from kg2text.runs.weights import distinct_state, load_state, rebuild_model
 from kg2text.search import Constraint, Hypothesis, NoRepeatedNgrams, SearchState, beam_search, sample
 
 logger = logging.getLogger(__name__)
@@ -38,11 +42,14 @@ POOL_SIZE = 4096
 
 
 class Generator:
-    """A trained model and the settings that it was trained with.
+    """A model with its settings, ready to write. `load`, `train` and `create` return one.
 
-    Args:
-        lexicon: Of its training inputs; by default none.
-        processes: Those that share the work of every call; by default this one alone.
+    Attributes:
+        model: The PyTorch module.
+        config: The settings that it was made with.
+        lexicon: The names and wordings of its training data, for grounding and `describe`.
+        processes: The processes that share the work of every call.
+        plugins: The user's own parts that the model was built with.
     """
 
     def __init__(
@@ -51,11 +58,13 @@ class Generator:
         config: Config,
         lexicon: TrainingLexicon | None = None,
         processes: Processes | None = None,
+        plugins: Plugins | None = None,
     ) -> None:
-        self.lexicon = lexicon or TrainingLexicon(KnownNames())
-        self.processes = processes or Processes()
         self.model = model.eval()
         self.config = config
+        self.lexicon = lexicon or TrainingLexicon(KnownNames())
+        self.processes = processes or Processes()
+        self.plugins = plugins or Plugins(config.model.layer)
 
     def generate(self, examples: CorpusSource, batch_size: int = 64, **search: Any) -> list[Prediction]:
         """One prediction per example, in their order.
@@ -70,7 +79,7 @@ class Generator:
         config = self._search_config({key: value for key, value in search.items() if value is not None})
         inputs = [example.model_copy(update={"text": ()}) for example in read_examples(examples)]
         self._note_unread(inputs)
-        if self.config.backbone.name is not None:
+        if self.model.max_positions is not None:
             for example in inputs:  # One that is too long should not fail after hours of writing.
                 self.model.encode(example)
         if self.processes.size > 1:
@@ -83,20 +92,54 @@ class Generator:
             progress_bar() as bar,
             deterministic(self.config.training.deterministic),
             explaining_memory(advice),
+            _evaluating(self.model),
         ):
             task = bar.add_task("writing", total=len(mine))
             for rows, encoded in self._batches(inputs, mine, batch_size):
                 batch = [inputs[row] for row in rows]
                 supports = [Support(example, self.lexicon.names) for example in batch]
                 found = self._search(batch, encoded, supports, config)
-                written |= zip(
-                    rows, map(finish, batch, encoded, supports, found, repeat(config)), strict=True
-                )
+                for place, row in enumerate(rows):
+                    written[row] = finish(batch[place], encoded[place], supports[place], found[place], config)
                 bar.advance(task, len(rows))
         predictions = {row: one for part in self.processes.gather(written) for row, one in part.items()}
         if cut := sum(prediction.truncated for prediction in predictions.values()):
             logger.warning("%d texts were cut at the length limit and are marked as truncated", cut)
         return [predictions[row] for row in range(len(inputs))]
+
+    def save(self, folder: str | Path) -> None:
+        """Writes the model as it is now into a new run folder, for `load` and for `train(init_from=...)`."""
+        target, setup = RunFolder(folder), self.run_setup()
+        if target.path.exists() and not (target.path.is_dir() and not any(target.path.iterdir())):
+            raise UserError(f"{target.path} exists and is not an empty folder: choose another")
+        weights = distinct_state(self.model)
+        try:
+            with torch.random.fork_rng(devices=[]):
+                load_state(type(self.model).rebuild(self.config, self.plugins, setup.definition), weights)
+        except UserError as error:
+            raise UserError(f"the saved run would not load; merge or remove added modules: {error}") from None
+        place = target.path.resolve()
+        place.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=place.parent) as scratch:  # The run appears only once it is whole.
+            draft = RunFolder(Path(scratch, "run"))
+            draft.path.mkdir()
+            draft.write_setup(setup)
+            draft.write_weights(weights)
+            if place.exists():
+                place.rmdir()
+            draft.path.rename(place)
+
+    def run_setup(self) -> RunSetup:
+        """What a run folder holds of this generator beside its weights."""
+        model = self.model
+        manifest = {
+            "kind": model.kind,
+            "parameters": sum(parameter.numel() for parameter in model.parameters()),
+            "edge_inputs": model.used_edge_inputs(),
+            "code": code_hashes(self.plugins),
+        }
+        settings = settings_read(type(model), self.config, self.plugins)
+        return RunSetup(manifest, settings, model.definition(), self.lexicon.to_dict())
 
     def _batches(
         self, inputs: Sequence[Example], rows: Sequence[int], batch_size: int
@@ -156,24 +199,39 @@ def load(
     layer: Layer | None = None,
     transform: Transform | str | None = None,
     distributed: bool = False,
+    *,
+    encoder: ModuleFactory | str | None = None,
+    decoder: ModuleFactory | str | None = None,
 ) -> Generator:
-    """Opens a run folder. A run that was trained with the user's own layer or transform needs it again.
+    """Opens a run folder.
 
     Args:
+        device: Such as `cpu` or `cuda:1`; by default CUDA if there is one.
+        layer, transform, encoder, decoder: A run never imports code, so one that was trained with parts of
+            your own needs them again.
         distributed: Share the work among the processes of `torchrun` or `accelerate launch`. All must then
             make the same calls, and each gets every prediction.
     """
-    folder, processes = RunFolder(run), launched() if distributed else Processes()
+    folder = RunFolder(run)
+    processes = launched() if distributed else Processes()
     device = choose_device(device, processes)
-    config, tokenizer, lexicon, weights = processes.from_main(
-        lambda: (
-            folder.read_config(),
-            folder.read_tokenizer(),
-            folder.read_lexicon(),
-            folder.read_weights(),
-        )
-    )
-    model = build_model(config, tokenizer, Plugins.of(config, layer, transform))
+    setup, weights = processes.from_main(lambda: (folder.read_setup(), folder.read_weights()))
+    config = setup.config
+    given = {"layer": layer, "transform": transform, "encoder": encoder, "decoder": decoder}
+    plugins = resolve_plugins(config, given)
+    require_same_code(setup.manifest.get("code", {}), plugins)
+    model = rebuild_model(folder, setup, config, plugins)
     load_state(model, weights)
     with explaining_memory("choose a larger one with --device, or the CPU"):
-        return Generator(model.to(device), config, lexicon, processes)
+        return Generator(model.to(device), config, TrainingLexicon.of_run(folder, setup), processes, plugins)
+
+
+@contextmanager
+def _evaluating(model: TextModel) -> Iterator[None]:
+    """Turns dropout off, since a user's own loop may have left the model in training mode."""
+    was_training = model.training
+    model.eval()
+    try:
+        yield
+    finally:
+        model.train(was_training)

@@ -10,7 +10,7 @@ from kg2text.data.example import Example
 from kg2text.faithfulness import Support
 from kg2text.faithfulness.numerals import next_numeral
 from kg2text.generation.name_completion import Match, NameCompletion
-from kg2text.models import Encoded
+from kg2text.models.base import Encoded
 from kg2text.search import Constraint
 from kg2text.text.folding import fold, keys_of
 

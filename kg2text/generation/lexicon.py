@@ -4,7 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 from kg2text.data.example import Example
+from kg2text.errors import UserError
 from kg2text.faithfulness import KnownNames
+from kg2text.runs.folder import RunFolder, RunSetup
 from kg2text.text.folding import keys_of
 
 # A text with more words than this per triple does more than word its triples.
@@ -15,7 +17,7 @@ class TrainingLexicon(NamedTuple):
     """What grounding and `describe` need of the training data.
 
     Attributes:
-        names: Those that its model might bring into another input's text.
+        names: The names that the model might bring into another input's text.
         wordings: For each relation, the words that short texts about it alone use beside their names.
     """
 
@@ -34,8 +36,18 @@ class TrainingLexicon(NamedTuple):
         return cls(KnownNames.of(examples), wordings)
 
     @classmethod
-    def from_dict(cls, fields: Mapping[str, Any]) -> Self:
-        return cls(KnownNames(fields["names"]), dict(fields["wordings"]))
+    def of_run(cls, folder: RunFolder, setup: RunSetup) -> Self:
+        try:
+            return cls(KnownNames(setup.lexicon["names"]), dict(setup.lexicon["wordings"]))
+        except (KeyError, TypeError, ValueError) as error:
+            raise UserError(f"{folder.lexicon} is missing or damaged: {error}") from None
+
+    def merged(self, other: Self) -> Self:
+        wordings = {
+            relation: {*self.wordings.get(relation, ()), *other.wordings.get(relation, ())}
+            for relation in (*self.wordings, *other.wordings)
+        }
+        return type(self)(KnownNames([*self.names.to_list(), *other.names.to_list()]), wordings)
 
     def to_dict(self) -> dict[str, Any]:
         wordings = {relation: sorted(words) for relation, words in self.wordings.items()}

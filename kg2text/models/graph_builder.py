@@ -2,6 +2,7 @@
 
 import copy
 from functools import lru_cache
+from typing import Any
 
 import torch
 from torch_geometric.data import Data
@@ -19,13 +20,14 @@ from graphs.transforms import (
 )
 from kg2text.config import GraphConfig
 from kg2text.errors import UserError
-from kg2text.runs.plugins import Transform
+from kg2text.models.plugins import Transform
 
 
 class GraphBuilder:
     """Applies the graph settings, then the user's transform. Nodes are still whole labels."""
 
     def __init__(self, config: GraphConfig, transform: Transform | None = None) -> None:
+        self.config = config
         self.shuffle = ShuffleEdges() if config.shuffle_edges else None
         self.structure = _structure(config)
         self.transform = transform
@@ -43,6 +45,9 @@ class GraphBuilder:
         data.label = plain.label + [graph.relations[r] if r >= 0 else "" for r in added]
         data.relation_label = plain.relation_label
         return data if self.transform is None else _checked(self.transform(data.clone()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GraphBuilder, (self.config, self.transform)  # A cache cannot be pickled.
 
     def _shape(self, num_nodes: int, edges: tuple[int, ...], relation_ids: tuple[int, ...]) -> Data:
         edge_index = torch.tensor(edges, dtype=torch.long).view(2, -1)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from torch import Tensor
 from torch_geometric.data import Batch, Data
@@ -72,13 +72,3 @@ class InputBatch(NamedTuple):
     graph: Batch | None
     target: Tensor  # [B, T]
     extension: int  # The most ids that an example has past the vocabulary's end.
-
-
-def select_rows(value: Any, rows: Tensor) -> Any:
-    """The given rows of every tensor in nested lists and named tuples."""
-    if isinstance(value, int):
-        return value
-    if isinstance(value, Tensor):
-        return value.index_select(0, rows)
-    parts = [select_rows(part, rows) for part in value]
-    return parts if isinstance(value, list) else type(value)(*parts)

@@ -2,6 +2,16 @@
 
 Both follow from comparing token ids, so they hold for names that the model has never seen, and teacher
 forcing gets them for all steps at once. With them a small model finishes names and drops fewer facts.
+
+Take the labels [Aarhus] and [Aarhus, Airport], and the text "Aarhus Airport serves Aarhus":
+
+    after      match lengths    shares mentioned
+    Aarhus     [1]  [1, 0]      1    0           a whole label beats part of one, but only for now
+    Airport    [0]  [0, 2]      0    1           the match grew, so it was no mention of "Aarhus"
+    serves     [0]  [0, 0]      0    1           the match has ended, and its share is settled
+    Aarhus     [1]  [1, 0]      1    1
+
+A token's match length is the number of tokens, up to it in its label, with which the text so far ends.
 """
 
 from typing import NamedTuple
@@ -43,46 +53,53 @@ def track_mentions(
     ids: Tensor, source: CopySource, state: MentionState, case_id: int | None = CASE
 ) -> tuple[Mentions, MentionState]:
     """Reads `ids` [B, T], and says where things stand after each."""
-    equal = (ids.unsqueeze(2) == source.ids.unsqueeze(1)) & source.mask.unsqueeze(1)
-    inside = source.position > 0
     # A case mark does not interrupt a name.
     skipped = (ids == (-1 if case_id is None else case_id)).unsqueeze(2)
-    runs = [state.run]
-    for matches, skip in zip(equal.unbind(1), skipped.unbind(1), strict=True):
-        runs.append(torch.where(skip, runs[-1], matches * (1 + runs[-1].roll(1, dims=1) * inside)))
-    history = torch.stack(runs, dim=1)
-    longest = history.amax(dim=2, keepdim=True)
-    run, position, length = (
-        history[:, 1:],
-        source.position.unsqueeze(1),
-        source.length.clamp(min=1).unsqueeze(1),
-    )
+    history = _match_lengths(ids, skipped, source, state.run)
+    run, longest = history[:, 1:], history.amax(dim=2, keepdim=True)
+    position, length = source.position.unsqueeze(1), source.length.clamp(min=1).unsqueeze(1)
 
-    # Only the longest match counts, and a whole label beats part of one: "Aarhus Airport" is no mention
-    # of "Aarhus", nor the other way round.
+    # Only the longest match counts, and a whole label beats part of one.
     share = run / length * (run == longest[:, 1:])
     share = share * ((share == 1) | (share.amax(dim=2, keepdim=True) < 1))
+    # A match that the next token does not lengthen has ended, and its share is kept from then on.
     ended = (longest[:, 1:] <= longest[:, :-1]) & ~skipped
-    before = torch.cat([state.tentative.unsqueeze(1), share[:, :-1]], dim=1)
-    settled = torch.maximum((before * ended).cummax(dim=1).values, state.settled.unsqueeze(1))
-    first_token = (torch.arange(run.size(2), device=ids.device) - position).expand_as(run)
-    mentioned = scatter(torch.maximum(settled, share), first_token, run.size(2), 2, "max").gather(
-        2, first_token
-    )
+    share_before = torch.cat([state.tentative.unsqueeze(1), share[:, :-1]], dim=1)
+    settled = torch.maximum((share_before * ended).cummax(dim=1).values, state.settled.unsqueeze(1))
+    mentioned = _largest_in_label(torch.maximum(settled, share), position)
 
-    lead = run.roll(1, dims=2) * inside.unsqueeze(1)
+    lead = run.roll(1, dims=2) * (position > 0)  # The match that each token would lengthen.
     continuation = (lead > 0) * (1 + (lead > 1).long() + 2 * (lead == position))
     degree = (mentioned > 0).long() + (mentioned >= 0.5) + (mentioned == 1)
     status = (source.kind.unsqueeze(1) * CONTINUATIONS + continuation) * DEGREES + degree
 
     just_read = (run > 0) * (2 * (run - longest[:, 1:])).exp()
-    pending = (1 - mentioned) * (source.mask & (source.kind != Kind.RELATION)).unsqueeze(1) / length
+    is_name = source.mask & (source.kind != Kind.RELATION)
+    pending = (1 - mentioned) * is_name.unsqueeze(1) / length
     mentions = Mentions(
         status,
         just_read / just_read.sum(dim=2, keepdim=True).clamp(min=1),
         pending / (1 + pending.sum(dim=2, keepdim=True)).sqrt(),
     )
     return mentions, MentionState(run[:, -1], share[:, -1], settled[:, -1])
+
+
+def _match_lengths(ids: Tensor, skipped: Tensor, source: CopySource, before: Tensor) -> Tensor:
+    """[B, 1 + T, S]: the match lengths `before`, and after each of `ids`."""
+    equal = (ids.unsqueeze(2) == source.ids.unsqueeze(1)) & source.mask.unsqueeze(1)
+    inside_label = source.position > 0
+    runs = [before]
+    for matches, skip in zip(equal.unbind(1), skipped.unbind(1), strict=True):
+        lengthened = matches * (1 + runs[-1].roll(1, dims=1) * inside_label)
+        runs.append(torch.where(skip, runs[-1], lengthened))
+    return torch.stack(runs, dim=1)
+
+
+def _largest_in_label(values: Tensor, position: Tensor) -> Tensor:
+    """Gives every token of a label the largest of that label's `values` [B, T, S]."""
+    num_tokens = values.size(2)
+    first_token = (torch.arange(num_tokens, device=values.device) - position).expand_as(values)
+    return scatter(values, first_token, num_tokens, dim=2, reduce="max").gather(2, first_token)
 
 
 class MentionInput(nn.Module):

@@ -1,10 +1,12 @@
 """The copy head's loss, a few tokens at a time, so that tokens x vocabulary numbers never exist at once."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.autograd.function import once_differentiable
+
+from kg2text.models.fusing import is_stock
 
 # Stands for log 0. Minus infinity would give NaN gradients where nothing can be copied.
 IMPOSSIBLE = -1e30
@@ -12,14 +14,28 @@ IMPOSSIBLE = -1e30
 CHUNK = 1 << 25
 
 
+class OutputLayer(NamedTuple):
+    """Maps hidden states to logits: the first `size` outputs of `module`, plus `bias` if there is one."""
+
+    module: nn.Module
+    bias: Tensor | None = None
+    size: int | None = None
+
+    def __call__(self, hidden: Tensor) -> Tensor:
+        logits = self.module(hidden)[:, : self.size]
+        return logits if self.bias is None else logits + self.bias
+
+
+def vocabulary_loss(
+    hidden: Tensor, output: OutputLayer, target: Tensor, smoothing: float
+) -> tuple[Tensor, Tensor]:
+    """`mixture_loss` for a model that does not copy."""
+    certain = torch.zeros(len(target), device=target.device)
+    return mixture_loss(hidden, output, certain, certain + IMPOSSIBLE, target, smoothing)
+
+
 def mixture_loss(
-    hidden: Tensor,
-    weight: Tensor,
-    bias: Tensor,
-    generating: Tensor,
-    copied: Tensor,
-    target: Tensor,
-    smoothing: float,
+    hidden: Tensor, output: OutputLayer, generating: Tensor, copied: Tensor, target: Tensor, smoothing: float
 ) -> tuple[Tensor, Tensor]:
     """The smoothed loss and, without gradient, the negative log-likelihood; both summed over tokens.
 
@@ -27,17 +43,37 @@ def mixture_loss(
     padding or on another example's words.
 
     Args:
-        hidden: [tokens, C], which `weight` [V, C] and `bias` [V] map to logits.
+        hidden: [tokens, C], which `output` maps to logits.
         generating: [tokens], the log-probability that the gate generates.
         copied: [tokens], the log-probability that the target is copied, gate included.
         target: [tokens]. An id past the vocabulary can only be copied.
     """
+    if not is_stock(output.module, nn.Linear):
+        return _loss_of_logits(output(hidden), generating, copied, target, smoothing)
+    linear: Any = output.module
+    weight = linear.weight if output.size is None else linear.weight[: output.size]
+    biases = (bias[: len(weight)] for bias in (linear.bias, output.bias) if bias is not None)
+    bias = sum(biases, weight.new_zeros(len(weight)))
     device = hidden.device.type
     dtype = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else weight.dtype
     with torch.autocast(device, enabled=False):
         return _MixtureLoss.apply(
             hidden, weight, bias, generating, copied, target, smoothing, dtype, torch.is_grad_enabled()
         )
+
+
+def _loss_of_logits(
+    logits: Tensor, generating: Tensor, copied: Tensor, target: Tensor, smoothing: float
+) -> tuple[Tensor, Tensor]:
+    """The same loss by plain autograd, for an output layer that has to be called."""
+    log_probs = logits.to(generating.dtype).log_softmax(dim=1)
+    known = target < log_probs.size(1)
+    generated = generating + log_probs.gather(1, (target * known).unsqueeze(1)).squeeze(1)
+    nll = -torch.logaddexp(generated.masked_fill(~known, IMPOSSIBLE), copied).sum()
+    if not smoothing:
+        return nll, nll.detach()
+    spread = -(generating + log_probs.mean(dim=1)).sum()
+    return (1 - smoothing) * nll + smoothing * spread, nll.detach()
 
 
 class _MixtureLoss(torch.autograd.Function):
@@ -79,7 +115,7 @@ class _MixtureLoss(torch.autograd.Function):
             if smoothing:
                 spread[rows] = -generating[rows] - log_probs.mean(dim=1)
             if learns:
-                # The generating side answers for its share of the target's probability.
+                # The posterior probability that the target was generated weights the logits' gradient.
                 posterior[rows] = (1 - smoothing) * (generated - copied[rows]).sigmoid()
                 share = posterior[rows].unsqueeze(1)
                 grad = log_probs.exp_().mul_(share + smoothing).scatter_add_(1, target[rows], -share)
@@ -95,7 +131,8 @@ class _MixtureLoss(torch.autograd.Function):
                     grads[1] += grad.t() @ x
 
         ctx.save_for_backward(*grads, -posterior - smoothing, posterior - (1 - smoothing))
-        ctx.mark_non_differentiable(total := nll.sum())
+        total = nll.sum()
+        ctx.mark_non_differentiable(total)
         return (1 - smoothing) * total + smoothing * spread.sum(), total
 
     @staticmethod

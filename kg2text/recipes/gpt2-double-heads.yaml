@@ -20,7 +20,6 @@ training:
   clean_text: true
   few_keywords: 0.3
   substitution: 0.0
-  unknown_words: 0.0
   valid_texts: 24
   validations: 3
   checkpoint_seconds: 300

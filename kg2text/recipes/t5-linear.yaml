@@ -14,7 +14,6 @@ training:
   weight_decay: 0.0
   warmup: 0.03
   substitution: 0.3
-  unknown_words: 0.0
   valid_texts: 400
   validations: 2
   checkpoint_seconds: 300

@@ -1,25 +1,49 @@
 """The files of a run. None holds a pickle or an absolute path, and each is replaced atomically."""
 
+import hashlib
 import json
+import platform
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
+from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import safetensors.torch
 import yaml
 from filelock import FileLock, Timeout
 from safetensors import SafetensorError, safe_open
-from torch import Tensor, nn
 
-from kg2text.config import Config, updated
-from kg2text.models.scratch.tokenizer import Tokenizer
+from kg2text.config import Config, flatten, set_dotted, updated
 from kg2text.errors import UserError
 from kg2text.io.atomic import replacing, write_text
-from kg2text.generation.lexicon import TrainingLexicon
-from kg2text.models import Backbone
+from kg2text.runs.migrations import FORMAT, migrate
 
-FORMAT = 1
+if TYPE_CHECKING:  # Reports and checks of paths read a run too, and should not wait for torch.
+    from torch import Tensor
+
+# The packages whose versions a run records.
+PACKAGES = ("kg2text", "torch", "torch-geometric", "tokenizers", "transformers")
+_CHECKSUM_KEYS = ("weights_sha256", "next_weights_sha256")
+
+
+class RunSetup(NamedTuple):
+    """What a run holds beside its weights and its log.
+
+    Attributes:
+        manifest: Facts about the run, such as the `kind` of its model and the hashes of its data.
+        settings: The settings that its model reads, by dotted key.
+        definition: What the model needs to rebuild itself, by file name.
+        lexicon: The names and wordings of the training data.
+    """
+
+    manifest: dict[str, Any]
+    settings: dict[str, Any]
+    definition: dict[str, dict[str, Any]]
+    lexicon: dict[str, Any]
+
+    @property
+    def config(self) -> Config:
+        return updated(Config(), self.settings)
 
 
 class RunFolder:
@@ -27,7 +51,7 @@ class RunFolder:
         self.path = Path(path)
         self.manifest = self.path / "run.json"
         self.config = self.path / "config.yaml"
-        self.tokenizer = self.path / "tokenizer.json"
+        self.definition = {name: self.path / f"{name}.json" for name in ("backbone", "tokenizer")}
         self.lexicon = self.path / "names.json"
         self.weights = self.path / "model.safetensors"
         self.checkpoint = self.path / "checkpoint.safetensors"
@@ -35,15 +59,8 @@ class RunFolder:
         self.lock = self.path / ".lock"
 
     def files(self) -> list[Path]:
-        return [
-            self.manifest,
-            self.config,
-            self.tokenizer,
-            self.lexicon,
-            self.weights,
-            self.checkpoint,
-            self.log,
-        ]
+        setup = [self.manifest, self.config, *self.definition.values(), self.lexicon]
+        return [*setup, self.weights, self.checkpoint, self.log]
 
     def has_started(self) -> bool:
         """Whether training has saved any state here."""
@@ -71,13 +88,38 @@ class RunFolder:
         with held:
             yield
 
-    def write_setup(
-        self, facts: Mapping[str, Any], config: Config, tokenizer: Tokenizer | Backbone, lexicon: TrainingLexicon
-    ) -> None:
-        write_text(self.manifest, json.dumps({"format": FORMAT, **facts}, indent=2) + "\n")
-        write_text(self.config, yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False))
-        write_text(self.tokenizer, json.dumps(tokenizer.to_dict(), ensure_ascii=False))
-        write_text(self.lexicon, json.dumps(lexicon.to_dict(), ensure_ascii=False))
+    def write_setup(self, setup: RunSetup) -> None:
+        manifest = {"format": FORMAT, "versions": _versions()} | setup.manifest
+        if self.weights.exists():
+            manifest["weights_sha256"] = self.weights_checksum()
+        if not self.has_started():
+            self._write_manifest(manifest)  # It marks the folder as a run, whatever happens next.
+        for name, path in self.definition.items():
+            if name in setup.definition:
+                write_text(path, json.dumps(setup.definition[name], ensure_ascii=False))
+            else:
+                path.unlink(missing_ok=True)
+        write_text(self.config, yaml.safe_dump(_nested(setup.settings), sort_keys=False))
+        write_text(self.lexicon, json.dumps(setup.lexicon, ensure_ascii=False))
+        self._write_manifest(manifest)
+
+    def read_setup(self) -> RunSetup:
+        """The run in the current format, whichever it was stored in."""
+        manifest = self.read_manifest()
+        with _reading(self.config):
+            settings = dict(flatten(yaml.safe_load(self.config.read_bytes())))
+            updated(Config(), settings)
+        definition = {"tokenizer": _read_json(self.definition["tokenizer"])}
+        if self.definition["backbone"].exists():
+            definition["backbone"] = _read_json(self.definition["backbone"])
+        with self.reading_definition():
+            migrate(manifest, settings, definition)
+        return RunSetup(manifest, settings, definition, _read_json(self.lexicon))
+
+    def reading_definition(self) -> AbstractContextManager[None]:
+        """Blames the tokenizer's and the backbone's files for what goes wrong in the block."""
+        present = [str(path) for path in self.definition.values() if path.exists()]
+        return _reading(" or ".join(present))
 
     def read_manifest(self) -> dict[str, Any]:
         if not self.manifest.exists():
@@ -89,70 +131,82 @@ class RunFolder:
             raise UserError(f"{self.path} has format {version}, and this kg2text reads {FORMAT}: upgrade it")
         return manifest
 
-    def read_config(self) -> Config:
-        self.read_manifest()
-        with _reading(self.config):
-            return updated(Config(), yaml.safe_load(self.config.read_bytes()))
+    def write_weights(self, tensors: Mapping[str, "Tensor"]) -> None:
+        content = _serialize(tensors)
+        manifest, checksum = self.read_manifest(), hashlib.sha256(content).hexdigest()
+        # Two files cannot be replaced at once, so for a moment the manifest vouches for old and new weights.
+        self._write_manifest(manifest | {"next_weights_sha256": checksum})
+        with replacing(self.weights) as scratch:
+            scratch.write_bytes(content)
+        self._write_manifest(manifest | {"weights_sha256": checksum})
 
-    def read_tokenizer(self) -> Tokenizer | Backbone:
-        with _reading(self.tokenizer):
-            fields = json.loads(self.tokenizer.read_bytes())
-            return (Backbone if fields["kind"] == Backbone.kind else Tokenizer).from_dict(fields)
+    def read_weights(self) -> dict[str, "Tensor"]:
+        import safetensors.torch
 
-    def read_lexicon(self) -> TrainingLexicon:
-        with _reading(self.lexicon):
-            return TrainingLexicon.from_dict(json.loads(self.lexicon.read_bytes()))
-
-    def write_weights(self, model: nn.Module) -> None:
-        _write_tensors(self.weights, distinct_state(model))
-
-    def read_weights(self) -> dict[str, Tensor]:
-        if not self.weights.exists():
-            raise UserError(f"{self.path} has no {self.weights.name} yet: continue it with train --resume")
+        content = self._verified_weights()
         with _reading(self.weights):
-            return safetensors.torch.load_file(self.weights)
+            return safetensors.torch.load(content)
 
-    def write_checkpoint(self, tensors: Mapping[str, Tensor], progress: Mapping[str, Any]) -> None:
-        _write_tensors(self.checkpoint, tensors, {"progress": json.dumps(progress)})
+    def weights_checksum(self) -> str:
+        return hashlib.sha256(self._verified_weights()).hexdigest()
 
-    def read_checkpoint(self) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    def write_checkpoint(self, tensors: Mapping[str, "Tensor"], progress: Mapping[str, Any]) -> None:
+        with replacing(self.checkpoint) as scratch:
+            scratch.write_bytes(_serialize(tensors, {"progress": json.dumps(progress)}))
+
+    def read_checkpoint(self) -> tuple[dict[str, "Tensor"], dict[str, Any]]:
         with _reading(self.checkpoint), safe_open(self.checkpoint, framework="pt") as file:
             names = file.keys()
             # Cloned, so that nothing stays mapped to a file that is about to be replaced.
-            return {name: file.get_tensor(name).clone() for name in names}, json.loads(
-                file.metadata()["progress"]
+            tensors = {name: file.get_tensor(name).clone() for name in names}
+            return tensors, json.loads(file.metadata()["progress"])
+
+    def _verified_weights(self) -> bytes:
+        if not self.weights.exists():
+            raise UserError(f"{self.path} has no {self.weights.name} yet: continue it with train --resume")
+        # A trainer may replace the weights meanwhile, so the manifests from before and after both count.
+        before, content, after = self.read_manifest(), self.weights.read_bytes(), self.read_manifest()
+        expected = {manifest.get(key) for manifest in (before, after) for key in _CHECKSUM_KEYS} - {None}
+        if "weights_sha256" in before and hashlib.sha256(content).hexdigest() not in expected:
+            raise UserError(
+                f"{self.weights} is damaged, or is another run's: its checksum is not that in {self.manifest.name}"
             )
+        return content
+
+    def _write_manifest(self, manifest: Mapping[str, Any]) -> None:
+        write_text(self.manifest, json.dumps(manifest, indent=2) + "\n")
 
 
-def distinct_state(model: nn.Module) -> dict[str, Tensor]:
-    """The model's state, with a tied weight under its first name alone."""
-    aliases = _aliases(model)
-    return {name: tensor for name, tensor in model.state_dict().items() if name not in aliases}
+def _versions() -> dict[str, str]:
+    versions = {"python": platform.python_version()}
+    for package in PACKAGES:
+        with suppress(metadata.PackageNotFoundError):
+            versions[package] = metadata.version(package)
+    return versions
 
 
-def load_state(model: nn.Module, tensors: Mapping[str, Tensor]) -> None:
-    tied = {alias: tensors[name] for alias, name in _aliases(model).items() if name in tensors}
-    try:
-        model.load_state_dict({**tensors, **tied})
-    except RuntimeError as error:
-        cause = str(error).splitlines()[1].strip()[:300]
-        raise UserError(f"the saved weights do not fit the run's settings and layer: {cause}") from None
+def _nested(settings: Mapping[str, Any]) -> dict[str, Any]:
+    sections: dict[str, Any] = {}
+    for key, value in settings.items():
+        set_dotted(sections, key, value)
+    return sections
 
 
-def _aliases(model: nn.Module) -> dict[str, str]:
-    first = {parameter: name for name, parameter in model.named_parameters()}
-    return {name: first[p] for name, p in model.named_parameters(remove_duplicate=False) if first[p] != name}
+def _serialize(tensors: Mapping[str, "Tensor"], header: dict[str, str] | None = None) -> bytes:
+    import safetensors.torch
 
-
-def _write_tensors(path: Path, tensors: Mapping[str, Tensor], metadata: dict[str, str] | None = None) -> None:
     # Copied, because safetensors refuses tensors that share memory, as a GRU's do on CUDA.
     copies = {name: tensor.detach().to("cpu", copy=True).contiguous() for name, tensor in tensors.items()}
-    with replacing(path) as scratch:
-        scratch.write_bytes(safetensors.torch.save(copies, metadata))
+    return safetensors.torch.save(copies, header)
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    with _reading(path):
+        return dict(json.loads(path.read_bytes()))
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def _reading(path: Path | str) -> Iterator[None]:
     try:
         yield
     except (

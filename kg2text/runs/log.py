@@ -1,35 +1,27 @@
 """The run's log: a line of JSON per event, and the same numbers for TensorBoard."""
 
 import json
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-from kg2text.models import LossTerm
+from kg2text.errors import UserError
+from kg2text.runs.folder import RunFolder
 
 
-class MeanLoss:
-    """Adds up loss terms over batches."""
-
-    def __init__(self) -> None:
-        self.terms: dict[str, LossTerm] = {}
-        self.totals: dict[str, float] = {}
-
-    @classmethod
-    def of(cls, terms: Mapping[str, LossTerm], totals: Sequence[float]) -> Self:
-        mean = cls()
-        mean.terms, mean.totals = dict(terms), dict(zip(terms, totals, strict=True))
-        return mean
-
-    def add(self, other: "MeanLoss") -> None:
-        for name, term in other.terms.items():
-            self.terms[name] = term._replace(items=term.items + self.terms.get(name, LossTerm(0)).items)
-            self.totals[name] = self.totals.get(name, 0.0) + other.totals[name]
-
-    def means(self) -> dict[str, float]:
-        """Each term per item, and as `loss` their weighted sum."""
-        means = {name: total / self.terms[name].items for name, total in self.totals.items()}
-        return {"loss": sum(self.terms[name].weight * mean for name, mean in means.items()), **means}
+def read_log(run: str | Path) -> list[dict[str, Any]]:
+    """A run's events in order, each with its `event`, its `step` and the numbers that were logged."""
+    path = RunFolder(run).log
+    if not path.is_file():
+        raise UserError(f"{run} is not a run that kg2text trained: it has no {path.name}")
+    *whole_lines, _still_being_written = path.read_bytes().split(b"\n")
+    events = []
+    for number, line in enumerate(whole_lines, 1):
+        try:
+            fields = json.loads(line)
+            events.append(fields | {"event": str(fields["event"]), "step": int(fields["step"])})
+        except (ValueError, KeyError, TypeError, OverflowError):
+            raise UserError(f"{path}, line {number} is damaged: expected an event and a step") from None
+    return events
 
 
 class TrainingLog:

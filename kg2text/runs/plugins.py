@@ -1,90 +1,100 @@
-"""The user's own layer and transform. A config only names them: the code always comes from the caller."""
+"""Finding the user's own parts. A config only names them: the code always comes from the caller."""
 
-import hashlib
-import inspect
 import pkgutil
-import re
 import sys
-from collections.abc import Callable
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from torch_geometric.data import Data
-
-from graphs.nn import LAYERS, Layer
-from kg2text.config import Config
+from graphs.nn import LAYERS
+from kg2text.config import DECODERS, ENCODERS, Config, flatten
 from kg2text.errors import UserError
+from kg2text.models.plugins import Plugins
+from kg2text.runs.code_hash import code_hash, difference
 
-Transform = Callable[[Data], Data]
+# The setting that names each part.
+PLUGIN_SETTINGS = {
+    "layer": "model.layer",
+    "transform": "graph.transform",
+    "encoder": "model.encoder",
+    "decoder": "model.decoder",
+}
+_BUILT_IN = {"layer": tuple(LAYERS), "transform": (None,), "encoder": ENCODERS, "decoder": DECODERS}
 
 
-class Plugins(NamedTuple):
-    layer: Layer
-    transform: Transform | None
+def resolve_plugins(config: Config, given: Mapping[str, Any] | None = None) -> Plugins:
+    """Imports the parts that the caller passed, and checks that they are those that `config` names.
 
-    @classmethod
-    def of(
-        cls, config: Config, layer: Layer | None = None, transform: Transform | str | None = None
-    ) -> "Plugins":
-        """Imports what the caller passed, and checks that it covers what `config` names."""
-        if layer is None and config.model.layer not in LAYERS:
-            raise UserError(_pass_again("layer", config.model.layer))
-        if transform is None and config.graph.transform is not None:
-            raise UserError(_pass_again("transform", config.graph.transform))
-        if transform is not None and config.graph.transform is None:
-            raise UserError("the run was trained without a transform")
-        layer = config.model.layer if layer is None else layer
-        _require_same("layer", config.model.layer, layer)
-        if config.graph.transform is not None:
-            _require_same("transform", config.graph.transform, transform)
-
-        if isinstance(layer, str) and layer not in LAYERS:
-            if ":" not in layer:
-                raise UserError(f"unknown layer {layer!r}: use {', '.join(LAYERS)}, or my_module:MyConv")
-            layer = _import(layer)
-        made = _import(transform) if isinstance(transform, str) else transform
+    Args:
+        given: By part, such as "layer": a built-in name, `module:Name`, the code itself, or None.
+    """
+    settings = dict(flatten(config.model_dump()))
+    parts = {
+        part: _resolve(part, settings[setting], (given or {}).get(part))
+        for part, setting in PLUGIN_SETTINGS.items()
+    }
+    if isinstance(parts["transform"], type):
         try:
-            return cls(layer, made() if isinstance(made, type) else made)
+            parts["transform"] = parts["transform"]()
         except TypeError as error:
-            raise UserError(
-                f"the transform {name_of(transform)} must be built without arguments: {error}"
-            ) from error
+            name = config.graph.transform
+            raise UserError(f"the transform {name} must be built without arguments: {error}") from error
+    parts["layer"] = parts["layer"] or config.model.layer
+    return Plugins(**parts)
+
+
+def plugin_settings(given: Mapping[str, Any]) -> dict[str, str]:
+    """The settings that record the parts that a caller passed."""
+    return {PLUGIN_SETTINGS[part]: name_of(code) for part, code in given.items() if code is not None}
 
 
 def name_of(plugin: Any) -> str:
-    """How a config records a layer or transform."""
+    """How a config records a part."""
     if isinstance(plugin, str):
         return plugin
-    named = _definition(plugin)
+    named = getattr(plugin, "func", plugin)  # The class or function behind a partial.
+    if not hasattr(named, "__qualname__"):
+        named = type(named)
     return f"{named.__module__}:{named.__qualname__}"
 
 
-def code_hash(plugin: Any) -> str | None:
-    """Changes when the source or the arguments of the user's own layer or transform do."""
-    if plugin is None or isinstance(plugin, str):
-        return None
-    try:
-        source = inspect.getsource(_definition(plugin))
-    except (OSError, TypeError):  # Typed into an interpreter.
-        source = ""
-    arguments = re.sub(r" at 0x\w+", "", repr(plugin))
-    return hashlib.sha256((source + arguments).encode()).hexdigest()[:12]
+def code_hashes(plugins: Plugins) -> dict[str, dict[str, str]]:
+    """A hash for each part that is the user's own."""
+    return {part: code_hash(code) for part, code in plugins._asdict().items() if callable(code)}
 
 
-def _definition(plugin: Any) -> Any:
-    """The class or function behind an instance or a partial."""
-    named = getattr(plugin, "func", plugin)
-    return named if hasattr(named, "__qualname__") else type(named)
+def require_same_code(recorded: Mapping[str, Mapping[str, str]], plugins: Plugins) -> None:
+    """Other code with the same parameters would load the run's weights, and write nonsense."""
+    for part, given in code_hashes(plugins).items():
+        if part in recorded and (what := difference(recorded[part], given)):
+            raise UserError(
+                f"the run was trained with a {part} of other {what}: pass the same {part}, or, if you know "
+                f'that yours computes the same, delete "{part}" under "code" in run.json'
+            )
 
 
-def _require_same(kind: str, recorded: str, given: Any) -> None:
-    # Other code with the same parameters would load, and write nonsense. Its module may have moved.
+def _resolve(part: str, recorded: str | None, given: Any) -> Any:
+    """The user's own code for a part, or None if the part is built in."""
+    if given is None:
+        if recorded in _BUILT_IN[part]:
+            return None
+        raise UserError(
+            f"the run uses the {part} {recorded}, and a run never imports code: pass it with --{part} or {part}="
+        )
+    if recorded is None:
+        raise UserError(f"the run was trained without a {part}")
+    # The module may have moved, and a lambda has no name to go by.
     if name_of(given).rpartition(":")[2] != recorded.rpartition(":")[2] and "<lambda>" not in recorded:
-        raise UserError(f"the run was trained with the {kind} {recorded}, not {name_of(given)}")
-
-
-def _pass_again(kind: str, name: str) -> str:
-    return f"the run uses the {kind} {name}, and a run never imports code: pass it with --{kind} or {kind}="
+        raise UserError(f"the run was trained with the {part} {recorded}, not {name_of(given)}")
+    if not isinstance(given, str):
+        return given
+    if given in _BUILT_IN[part]:
+        if given != recorded:
+            raise UserError(f"the run was trained with the {part} {recorded}, not {given}")
+        return None
+    if part == "layer" and ":" not in given:
+        raise UserError(f"unknown layer {given!r}: use {', '.join(LAYERS)}, or my_module:MyConv")
+    return _import(given)
 
 
 def _import(name: str) -> Any:

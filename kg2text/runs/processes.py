@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from kg2text.errors import UserError
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
     import torch
 
 T = TypeVar("T")
+# The others wait while the main process trains a tokenizer or fetches a backbone. NCCL allows ten minutes.
+WAIT = timedelta(hours=2)
 
 
 def launched() -> "Processes":
@@ -45,7 +48,10 @@ class Processes(NamedTuple):
         if device.index is not None:
             raise UserError(f"each process takes its own device: name {device.type}, not {device}")
         # Left to itself, Accelerate takes MPI wherever torch was built with it.
-        return (PartialState(cpu=True, backend="gloo") if device.type == "cpu" else PartialState()).device
+        state = PartialState(cpu=True, backend="gloo") if device.type == "cpu" else PartialState(timeout=WAIT)
+        if state.device.type != device.type:  # Accelerate takes whatever device there is.
+            raise UserError(f"the launcher gave this process the device {state.device}, not {device.type}")
+        return state.device
 
     def disconnect(self) -> None:
         """For after success only: a process that fails must exit at once, so that the launcher stops all."""

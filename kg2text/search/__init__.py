@@ -3,10 +3,9 @@
 from kg2text.search.beam import beam_search
 from kg2text.search.constraints import Constraint, NoRepeatedNgrams
 from kg2text.search.sampling import sample
-from kg2text.search.state import GENERATED, Hypothesis, SearchState, Step, Steppable
+from kg2text.search.state import Hypothesis, SearchState, Step, Steppable
 
 __all__ = [
-    "GENERATED",
     "Constraint",
     "Hypothesis",
     "NoRepeatedNgrams",

@@ -28,8 +28,8 @@ def beam_search(state: SearchState, beam_size: int) -> list[list[Hypothesis]]:
         candidates[examples, slots] = totals
         best, choices = candidates.flatten(1).topk(beam_size)
 
-        room = torch.tensor([beam_size - len(found) for found in state.finished], device=device)
-        taken = (torch.arange(beam_size, device=device) < room.unsqueeze(1)) & (best > -torch.inf)
+        vacancies = torch.tensor([beam_size - len(found) for found in state.finished], device=device)
+        taken = (torch.arange(beam_size, device=device) < vacancies.unsqueeze(1)) & (best > -torch.inf)
         rows = (first_rows.unsqueeze(1) + choices // width)[taken]
         state.extend(rows, tokens[rows, choices[taken] % width])
     return state.results()

@@ -8,8 +8,6 @@ from torch import Tensor
 
 from kg2text.search.constraints import Constraint
 
-GENERATED = -1
-
 
 class Step(NamedTuple):
     """A model's distribution over the next token.
@@ -44,13 +42,11 @@ class Hypothesis(NamedTuple):
 
     Attributes:
         example: Its example's place in the batch.
-        copied_from: Per token, the input position that gave it most, or `GENERATED` if under half was copied.
         score: `log_prob` over the length, end token included, to the power of the length penalty.
     """
 
     example: int
     tokens: tuple[int, ...]
-    copied_from: tuple[int, ...]
     log_prob: float
     score: float
     truncated: bool
@@ -82,7 +78,7 @@ class SearchState:
         self.examples = torch.arange(len(constraints), device=self._step.log_probs.device)
         self._limits = self.examples.new_tensor(max_lengths)
         self.totals = self._step.log_probs.new_zeros(len(constraints))
-        self._written = self.examples.new_empty(len(constraints), 2, 0)  # Tokens, and their sources.
+        self._written = self.examples.new_empty(len(constraints), 0)
         # Without rules, no step does any work per hypothesis in Python.
         self._constrained = any(constraints)
         self._rules = [[(rule, rule.start()) for rule in rules] for rules in constraints]
@@ -90,7 +86,7 @@ class SearchState:
     @property
     def length(self) -> int:
         """The number of tokens in each live hypothesis."""
-        return self._written.size(2)
+        return self._written.size(1)
 
     @property
     def at_limit(self) -> Tensor:
@@ -112,11 +108,11 @@ class SearchState:
         if not self._constrained:
             return total
         rows, found = [], []
-        for row, (rules, *choices) in enumerate(
-            zip(self._rules, tokens.tolist(), log_probs.tolist(), strict=True)
-        ):
+        candidates = zip(self._rules, tokens.tolist(), log_probs.tolist(), strict=True)
+        for row, (rules, row_tokens, row_log_probs) in enumerate(candidates):
             for rule, state in rules:
-                if (costs := rule.costs(state, *choices)) and any(costs):
+                costs = rule.costs(state, row_tokens, row_log_probs)
+                if costs and any(costs):
                     rows.append(row)
                     found.append(costs)
         return total.index_add_(0, tokens.new_tensor(rows), total.new_tensor(found)) if rows else total
@@ -130,12 +126,12 @@ class SearchState:
             rows, tokens, gains = rows[~stopping], tokens[~stopping], gains[~stopping]
 
         self.examples, self.totals = self.examples[rows], self.totals[rows] + gains
-        new = torch.stack([tokens, self._sources(rows, tokens, gains)], dim=1).unsqueeze(2)
-        self._written = torch.cat([self._written.index_select(0, rows), new], dim=2)
+        self._written = torch.cat([self._written.index_select(0, rows), tokens.unsqueeze(1)], dim=1)
         if self._constrained:
+            choices = zip(rows.tolist(), tokens.tolist(), self._copied(rows, tokens, gains), strict=True)
             self._rules = [
-                [(rule, rule.advance(state, token, source != GENERATED)) for rule, state in self._rules[row]]
-                for row, (token, source) in zip(rows.tolist(), new.squeeze(2).tolist(), strict=True)
+                [(rule, rule.advance(state, token, copied)) for rule, state in self._rules[row]]
+                for row, token, copied in choices
             ]
         if len(rows):
             self._step, self._state = self.model.step(self.model.reorder(self._state, rows), tokens)
@@ -162,15 +158,15 @@ class SearchState:
     def _finish(self, rows: Tensor, ended: Tensor, gains: Tensor) -> None:
         """A hypothesis that has not ended is cut, and its last token does not count."""
         columns = (ended, self.examples[rows], self.totals[rows] + gains * ended, self._written[rows])
-        for whole, example, log_prob, (tokens, sources) in zip(*(c.tolist() for c in columns), strict=True):
-            score = log_prob / (len(tokens) + whole) ** self.length_penalty
-            self.finished[example].append(
-                Hypothesis(example, tuple(tokens), tuple(sources), log_prob, score, not whole)
-            )
+        for whole, example, log_prob, tokens in zip(*(column.tolist() for column in columns), strict=True):
+            length = len(tokens) + 1 if whole else len(tokens)
+            score = log_prob / length**self.length_penalty
+            self.finished[example].append(Hypothesis(example, tuple(tokens), log_prob, score, not whole))
 
-    def _sources(self, rows: Tensor, tokens: Tensor, log_probs: Tensor) -> Tensor:
+    def _copied(self, rows: Tensor, tokens: Tensor, log_probs: Tensor) -> list[bool]:
+        """Whether each token owes over half of its probability to copying."""
         if self._step.copy_mass is None or self._step.source_ids is None:
-            return torch.full_like(tokens, GENERATED)
+            return [False] * len(tokens)
         mass = self._step.copy_mass.index_select(0, rows)
         mass *= self._step.source_ids.index_select(0, rows) == tokens.unsqueeze(1)
-        return torch.where(2 * mass.sum(dim=1) > log_probs.exp(), mass.argmax(dim=1), GENERATED)
+        return (2 * mass.sum(dim=1) > log_probs.exp()).tolist()

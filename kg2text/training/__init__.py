@@ -1,5 +1,5 @@
 """Training a model into a run folder."""
 
-from kg2text.training.api import train
+from kg2text.training.api import create, train
 
-__all__ = ["train"]
+__all__ = ["create", "train"]

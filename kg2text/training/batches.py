@@ -8,7 +8,7 @@ from random import Random
 from kg2text.config import TrainingConfig
 from kg2text.data.batching import bucket
 from kg2text.data.example import Example
-from kg2text.models import Encoded, TextModel, TooLongError
+from kg2text.models.base import Encoded, TextModel, TooLongError
 from kg2text.training.distractors import Distractors
 from kg2text.training.substitution import Substitution
 
@@ -31,7 +31,7 @@ class TrainingBatches:
         )
         self.distractors = Distractors(examples) if model.num_distractors else None
         self._unchanged: dict[int, Encoded] = {}
-        self._room = KEPT_SIZE
+        self._cache_left = KEPT_SIZE
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -71,9 +71,9 @@ class TrainingBatches:
         if pair in self._unchanged:
             return self._unchanged[pair]
         encoded = self.model.encode(example)
-        if self._room > 0:
+        if self._cache_left > 0:
             self._unchanged[pair] = encoded
-            self._room -= encoded.size + OVERHEAD
+            self._cache_left -= encoded.size + OVERHEAD
         return encoded
 
 

@@ -1,20 +1,18 @@
-"""Preparing training and validation examples, and the settings that depend on them."""
+"""Preparing training and validation examples."""
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable
 from random import Random
 from typing import Any, NamedTuple
 
-from kg2text.config import Config, updated
+from kg2text.config import Config
 from kg2text.data.cleaning import clean_text
 from kg2text.data.example import Example
 from kg2text.data.fingerprint import fingerprint
 from kg2text.data.readers import CorpusSource, read_examples
 from kg2text.errors import UserError
-from kg2text.models import Backbone, TextModel, TooLongError
-from kg2text.models.scratch.tokenizer import TOKENIZERS, Tokenizer
+from kg2text.models.base import TextModel, TooLongError
 
 logger = logging.getLogger(__name__)
 
@@ -51,21 +49,14 @@ class Corpus(NamedTuple):
         logger.info("holding out %d of %d examples for validation", len(split.valid), len(examples))
         return split
 
-    def tokenizer(self, config: Config) -> Tokenizer | Backbone:
-        if config.backbone.name is not None:
-            return Backbone.open(config, [*self.train, *self.valid])
-        return TOKENIZERS[config.tokenizer.kind].train(self._strings(), config.tokenizer.vocab_size)
-
-    def _strings(self) -> Iterator[str]:
-        for example in self.train:
-            yield from (*example.text, *example.input_labels)
-
     def fingerprints(self) -> dict[str, Any]:
         """What tells a resumed run that its data is the same."""
         return {"train": fingerprint(self.train), "valid": fingerprint(self.valid)}
 
-    def within(self, model: TextModel, limit: int) -> "Corpus":
-        """Without the texts that do not fit a backbone's positions."""
+    def within(self, model: TextModel) -> "Corpus":
+        """The corpus without the texts that do not fit the model's positions."""
+        if model.max_positions is None:
+            return self
 
         def if_it_fits(example: Example, text: str) -> str:
             try:
@@ -74,27 +65,11 @@ class Corpus(NamedTuple):
                 return ""
             return text
 
-        cause = f"are over the backbone's limit of {limit:,} tokens with their input"
+        cause = f"are over the backbone's limit of {model.max_positions:,} tokens with their input"
         return Corpus(
             _keeping(self.train, if_it_fits, "training", cause),
             _keeping(self.valid, if_it_fits, "validation", cause),
         )
-
-    def fit(self, config: Config, tokenizer: Tokenizer | Backbone) -> Config:
-        """Sets the length limit, and drops an encoder that would stay untrained and only add noise."""
-        settings: dict[str, Any] = {}
-        if config.search.max_length is None:
-            longest = max(len(tokenizer.tokenize(text)) for example in self.train for text in example.text)
-            settings["search.max_length"] = longest + longest // 4 + 32
-        if (name := config.backbone.name) is not None:
-            if Path(name).is_absolute():  # A run holds no absolute path, and never reads this one again.
-                settings["backbone.name"] = Path(name).name
-        elif config.model.encoder != "none" and config.model.topic_encoder:
-            if not any(example.keywords for example in self.train):
-                settings["model.topic_encoder"] = False
-            elif not any(example.names for example in self.train):
-                settings["model.encoder"] = "none"
-        return updated(config, settings)
 
 
 def with_texts(source: CorpusSource, purpose: str) -> list[Example]:

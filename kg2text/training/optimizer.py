@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from kg2text.config import TrainingConfig
-from kg2text.runs.folder import distinct_state, load_state
+from kg2text.runs.weights import distinct_state, load_state
 from kg2text.training.muon import BETAS, Muon
 
 # Narrower matrices, such as the copy gate's, gain nothing from being made orthogonal.

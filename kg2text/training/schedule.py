@@ -40,11 +40,13 @@ class Progress:
 
 def learning_rate(config: TrainingConfig, spent: float, step: int) -> float:
     """Rises over the warm-up, then stays, or falls to zero at the budget's end."""
-    if steps := config.warmup_steps:
+    if config.warmup_steps:
+        rise = (step + 1) / config.warmup_steps
         # Under a time budget, the pace so far tells what share the warm-up took.
-        rise, warmup = (step + 1) / steps, spent * steps / step if step > steps else spent
+        warmup = spent * config.warmup_steps / step if step > config.warmup_steps else spent
     else:
+        warmup = config.warmup
         # Nothing is spent before the first step, which should still learn.
-        rise, warmup = max(spent / config.warmup, 0.01) if config.warmup else 1.0, config.warmup
+        rise = max(spent / warmup, 0.01) if warmup else 1.0
     fall = (1 - spent) / (1 - warmup) if config.schedule == "linear" and spent > warmup else 1.0
     return config.learning_rate * min(rise, fall, 1.0)

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 
 from kg2text.config import TrainingConfig
-from kg2text.models import Encoded, LossTerm, TextModel
-from kg2text.runs.log import MeanLoss
+from kg2text.models.base import Encoded, LossTerm, TextModel, weighted_loss
 from kg2text.runs.processes import Processes
+from kg2text.training.mean_loss import MeanLoss
 from kg2text.training.optimizer import build_optimizer
 
 PRECISIONS = {"fp32": None, "bf16": torch.bfloat16, "fp16": torch.float16}
@@ -53,11 +53,10 @@ class Stepper:
         return loss
 
     def _loss(self, batch: Sequence[Encoded]) -> MeanLoss:
-        terms, share = self.model.loss_terms(batch), self.processes.share(batch)
-        totals, passes = (
-            torch.zeros(len(terms), device=self.device),
-            min(self.config.micro_batches, len(share)),
-        )
+        terms = self.model.loss_terms(len(batch), sum(len(item.target) for item in batch))
+        share = self.processes.share(batch)
+        passes = min(self.config.micro_batches, len(share))
+        totals = torch.zeros(len(terms), device=self.device)
         for start in range(passes):
             totals += self._pass(share[start::passes], terms)
         self.processes.add_up(totals)
@@ -68,8 +67,7 @@ class Stepper:
         with torch.autocast(self.device.type, dtype, enabled=dtype is not None):
             sums = self.model(self.model.collate(part))
         if self.model.training:
-            means = [term.weight * sums[name] / term.items for name, term in terms.items()]
-            self.scaler.scale(torch.stack(means).sum()).backward()
+            self.scaler.scale(weighted_loss(sums, terms)).backward()
         return torch.stack([sums[name].detach() for name in terms])
 
     def _add_up_gradients(self) -> None:
@@ -78,7 +76,8 @@ class Stepper:
             return
         used = torch.tensor([float(p.grad is not None) for p in self.parameters], device=self.device)
         parts = [p.new_zeros(p.numel()) if p.grad is None else p.grad.flatten() for p in self.parameters]
-        self.processes.add_up(flat := torch.cat([*parts, used]))
+        flat = torch.cat([*parts, used])
+        self.processes.add_up(flat)
         *grads, used = flat.split([*map(len, parts), len(used)])
         for parameter, grad, users in zip(self.parameters, grads, used.tolist(), strict=True):
             parameter.grad = grad.view_as(parameter) if users else None

@@ -14,13 +14,15 @@ import torch
 from kg2text.config import TrainingConfig
 from kg2text.errors import UserError
 from kg2text.io.progress import progress_bar
-from kg2text.models import Encoded, TextModel
+from kg2text.models.base import Encoded, TextModel
 from kg2text.runs.devices import deterministic, explaining_memory
 from kg2text.runs.folder import RunFolder
-from kg2text.runs.log import MeanLoss, TrainingLog
+from kg2text.runs.log import TrainingLog
 from kg2text.runs.processes import Processes
+from kg2text.runs.weights import distinct_state
 from kg2text.training.batches import TrainingBatches, validation_batches
 from kg2text.training.corpus import Corpus
+from kg2text.training.mean_loss import MeanLoss
 from kg2text.training.optimizer import pack_state, unpack_state
 from kg2text.training.schedule import Progress, learning_rate
 from kg2text.training.signals import StopRequest, deferred_signals
@@ -119,8 +121,10 @@ class Trainer:
 
     def _agreed(self, stop: StopRequest) -> bool:
         """Processes get a signal at different moments, and all must stop at the same step."""
-        self.processes.add_up(asking := torch.tensor(float(stop.number > 0), device=self.stepper.device))
-        if stopping := bool(asking):
+        asking = torch.tensor(float(stop.number > 0), device=self.stepper.device)
+        self.processes.add_up(asking)
+        stopping = bool(asking)
+        if stopping:
             stop.number = stop.number or signal.SIGTERM
         return stopping
 
@@ -154,18 +158,19 @@ class Trainer:
         progress, began, mean = self.progress, time.monotonic(), MeanLoss()
         for batch in self.valid_batches:
             mean.add(self.stepper.evaluate(batch))
-        if not math.isfinite(loss := mean.means()["loss"]):
+        loss = mean.means()["loss"]
+        if not math.isfinite(loss):
             raise FloatingPointError
         self._require_finite()
         progress.validated_step = progress.step
         progress.validations_since_best += 1
-        if best := progress.best_loss is None or loss < progress.best_loss:
+        best = progress.best_loss is None or loss < progress.best_loss
+        if best:
             progress.best_loss, progress.validations_since_best = loss, 0
-            self.processes.from_main(lambda: self.folder.write_weights(self.model))
+            self.processes.from_main(lambda: self.folder.write_weights(distinct_state(self.model)))
         self._write("valid", mean, best=best)
-        logger.info(
-            "step %d (%.0f%%): validation loss %.3f%s", progress.step, 100 * spent, loss, " (best)" * best
-        )
+        remark = " (best)" if best else ""
+        logger.info("step %d (%.0f%%): validation loss %.3f%s", progress.step, 100 * spent, loss, remark)
         self._save()
         self._validation_seconds = time.monotonic() - began
 

@@ -1,5 +1,6 @@
 """Graph layers between the blocks of a pretrained encoder, attached by hooks."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -12,13 +13,13 @@ from torch.nn import functional as F
 from torch_geometric.data import Batch, Data
 
 from graphs import KnowledgeGraph, NodeType
-from graphs.nn import GraphEncoder, Layer
 from graphs.ops import scatter
 from kg2text.config import ModelConfig
 from kg2text.errors import UserError
+from kg2text.models.graph_encoder import build_graph_encoder
 from kg2text.models.inputs import Kind
+from kg2text.models.plugins import Plugins
 from kg2text.models.pretrained.prompt import LabelSpan
-from kg2text.models.scratch.encoders import build_graph_encoder
 
 # An adapter's unit of output, as a share of the size of the states that it adds to. T5's are in the hundreds.
 STEP = 0.1
@@ -32,8 +33,8 @@ class AlignedGraph(NamedTuple):
     tokens: Tensor
 
     @classmethod
-    def of(cls, graphs: Sequence[Data], width: int, device: torch.device) -> "AlignedGraph":
-        batch = Batch.from_data_list(graphs).to(device)
+    def of(cls, graphs: Sequence[Data], width: int) -> "AlignedGraph":
+        batch = Batch.from_data_list(graphs)
         return cls(batch, batch.owner_index, batch.places + width * batch.batch[batch.owner_index])
 
 
@@ -67,10 +68,10 @@ def align(data: Data, graph: KnowledgeGraph, spans: Sequence[LabelSpan]) -> Data
 class GraphAdapter(nn.Module):
     """Pools tokens into nodes, passes messages, and adds each node's state to its tokens. It starts at 0."""
 
-    def __init__(self, width: int, config: ModelConfig, layer: Layer) -> None:
+    def __init__(self, width: int, config: ModelConfig, plugins: Plugins) -> None:
         super().__init__()
         self.down = nn.Linear(width, config.channels)
-        self.graph = build_graph_encoder(config, 1, layer)
+        self.graph = build_graph_encoder(config, 1, plugins)
         self.up = nn.Linear(config.channels, width, bias=False)
         nn.init.zeros_(self.up.weight)
 
@@ -88,9 +89,9 @@ class GraphAdapter(nn.Module):
 class GraphAdapters(nn.ModuleList):
     """`model.encoder_layers` adapters, spread evenly over the encoder's blocks up to the last."""
 
-    def __init__(self, width: int, num_blocks: int, config: ModelConfig, layer: Layer) -> None:
-        super().__init__(GraphAdapter(width, config, layer) for _ in range(config.encoder_layers))
-        self.after = [-(-(place + 1) * num_blocks // len(self)) - 1 for place in range(len(self))]
+    def __init__(self, width: int, num_blocks: int, config: ModelConfig, plugins: Plugins) -> None:
+        super().__init__(GraphAdapter(width, config, plugins) for _ in range(config.encoder_layers))
+        self.after = [math.ceil((place + 1) * num_blocks / len(self)) - 1 for place in range(len(self))]
 
     @contextmanager
     def attached(self, blocks: nn.ModuleList, aligned: AlignedGraph) -> Iterator[None]:
@@ -98,9 +99,6 @@ class GraphAdapters(nn.ModuleList):
             for adapter, block in zip(self, self.after, strict=True):
                 hooks.enter_context(blocks[block].register_forward_hook(partial(_adapt, adapter, aligned)))
             yield
-
-    def used_edge_inputs(self) -> list[str]:
-        return next(m for m in self.modules() if isinstance(m, GraphEncoder)).used_edge_inputs()
 
 
 def _adapt(adapter: nn.Module, aligned: AlignedGraph, _block: nn.Module, _inputs: Any, output: Any) -> Any:

@@ -1,55 +1,32 @@
 """T5 or BART on the flattened input, with graph adapters in its encoder and the copy head if asked for."""
 
-from collections.abc import Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass
-from random import Random
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from torch_geometric.data import Data
 
-from graphs import KnowledgeGraph
 from kg2text.config import Config, ModelConfig
-from kg2text.data.example import Example
-from kg2text.models.base import LossTerm, TextModel, likelihood_sums, likelihood_terms
+from kg2text.errors import UserError
+from kg2text.models.base import likelihood_sums
 from kg2text.models.copy_head import CopyHead
 from kg2text.models.graph_builder import GraphBuilder
-from kg2text.models.inputs import CopySource, select_rows
+from kg2text.models.graph_encoder import graph_encoder_settings
+from kg2text.models.inputs import CopySource
 from kg2text.models.mention_features import MentionInput, MentionState, track_mentions
-from kg2text.models.pretrained.adapters import STEP, AlignedGraph, GraphAdapters, align
-from kg2text.models.pretrained.backbone import Backbone, freeze
-from kg2text.models.pretrained.output import padded, unwritable, vocabulary_loss
-from kg2text.models.pretrained.prompt import Prompted, build_prompt, require_fit
-from kg2text.models.pretrained.tokenizer import Placeholders
+from kg2text.models.mixture_loss import OutputLayer, vocabulary_loss
+from kg2text.models.nested import select_rows
+from kg2text.models.plugins import Plugins
+from kg2text.models.pretrained.adapters import STEP, GraphAdapters
+from kg2text.models.pretrained.backbone import Backbone
+from kg2text.models.pretrained.base import PretrainedModel
+from kg2text.models.pretrained.seq2seq_featurizer import Seq2SeqBatch, Seq2SeqFeaturizer
 from kg2text.models.vocabulary import PAD
-from kg2text.runs.plugins import Plugins
 from kg2text.search import Step
 
 # The gate starts at copying about one token in eight, so that the backbone's own skill is kept.
 GATE_BIAS = -2.0
-
-
-@dataclass(frozen=True)
-class Item(Prompted):
-    """`source` [S, 5] holds the fields of `CopySource`, with a token's place in the prompt as its owner."""
-
-    source: Tensor
-    graph: Data | None
-
-    @property
-    def size(self) -> int:
-        return len(self.prompt) + len(self.target)
-
-
-class _Batch(NamedTuple):
-    ids: Tensor
-    mask: Tensor
-    source: CopySource
-    graph: AlignedGraph | None
-    target: Tensor
 
 
 class _Input(NamedTuple):
@@ -68,105 +45,82 @@ class _State(NamedTuple):
     cache: Any
 
 
-class EncoderDecoderModel(TextModel):
-    def __init__(self, config: Config, backbone: Backbone, plugins: Plugins) -> None:
-        super().__init__()
-        self.backbone, self.end_id = backbone, backbone.framing.end
-        self.label_smoothing = config.model.label_smoothing
-        self.network = backbone.network()
-        freeze(self.network, config.backbone.frozen)
-        settings, model = self.network.config, config.model
-        self.opening, self.output_scale = backbone.framing.opening, backbone.framing.output_scale
-        self.unwritable: Tensor
-        self.register_buffer("unwritable", unwritable(backbone, settings.vocab_size), persistent=False)
+class EncoderDecoderModel(PretrainedModel):
+    """The kind behind the recipes `t5-linear` and `t5-graph`."""
 
-        self.build_graph = GraphBuilder(config.graph, plugins.transform)
+    kind = "encoder-decoder"
+    featurizer: Seq2SeqFeaturizer
+
+    def __init__(self, config: Config, plugins: Plugins, backbone: Backbone, network: Any) -> None:
+        super().__init__(config, plugins, backbone, network)
+        model, width = config.model, network.config.d_model
+        self.opening, self.output_scale = backbone.framing.opening, backbone.framing.output_scale
+        build_graph = GraphBuilder(config.graph, plugins.transform) if model.reads_graph else None
+        self.featurizer = Seq2SeqFeaturizer(backbone, build_graph)
+
         self.adapters = self.head = self.mention_input = None
-        if model.encoder == "graph":
-            self.adapters = GraphAdapters(settings.d_model, len(self._blocks()), model, plugins.layer)
+        if model.reads_graph:
+            self.adapters = GraphAdapters(width, len(self._blocks()), model, plugins)
         if config.backbone.copy_head:
-            self.head = _copy_head(self.network, model)
+            self.head = _copy_head(network, model)
             if model.track_mentions:
-                self.mention_input = MentionInput(settings.d_model)
+                self.mention_input = MentionInput(width)
                 nn.init.zeros_(self.mention_input.linear.weight)
 
-    def used_edge_inputs(self) -> list[str] | None:
-        return None if self.adapters is None else self.adapters.used_edge_inputs()
+    @property
+    def output_size(self) -> int:
+        return self.network.config.vocab_size
 
-    def encode(self, example: Example, token_dropout: Random | None = None) -> Item:
-        tokenizer, limit = self.backbone.tokenizer, self.backbone.limit
-        placeholders = Placeholders(tokenizer, example.input_labels)
-        prompt, spans = build_prompt(
-            example, tokenizer, placeholders, self.backbone.framing.before, [self.end_id]
-        )
-        require_fit(example, "input", len(prompt), limit)
-        max_new_tokens = limit - len(self.opening)
-        target = [*tokenizer.encode(placeholders.hide(example.text[0])), self.end_id] if example.text else []
-        require_fit(example, "text", len(target), max_new_tokens + 1)
+    @classmethod
+    def own_settings(cls, config: Config, plugins: Plugins) -> set[str]:
+        backbone, has_adapters = config.backbone, config.model.reads_graph
+        if backbone.choices > 1:
+            raise UserError(f"{backbone.name} has no choice head: use the recipe t5-graph or t5-linear")
+        if backbone.frozen == "all" and not (has_adapters or backbone.copy_head):
+            raise UserError(
+                "with backbone.frozen=all, only graph adapters or a copy head could learn to write"
+            )
+        settings = {"backbone.name", "backbone.frozen", "backbone.copy_head"}
+        if backbone.copy_head:
+            settings.add("model.track_mentions")
+        if has_adapters:  # Their nodes are always whole labels.
+            settings |= {"model.encoder_layers"} | graph_encoder_settings(config.model, plugins) - {
+                "graph.nodes"
+            }
+        return settings
 
-        # An entity is copied from where it first stands.
-        first = {(s.kind, s.key): s for s in reversed(spans)}
-        source = [
-            (prompt[place], place - s.start, s.stop - s.start, s.kind, place)
-            for s in sorted(first.values(), key=lambda s: s.start)
-            for place in range(s.start, s.stop)
-        ]
-        data = None
-        if self.adapters is not None:
-            graph = KnowledgeGraph(example.triples, example.entities, example.labels)
-            data = align(self.build_graph(graph), graph, spans)
-        return Item(
-            tokenizer, placeholders, prompt, spans, target, max_new_tokens, torch.tensor(source), data
-        )
-
-    def collate(self, encoded: Sequence[Item]) -> _Batch:
-        device = self.unwritable.device
-        ids = padded([item.prompt for item in encoded], device, value=-1)
-        source = nn.utils.rnn.pad_sequence([item.source for item in encoded], batch_first=True).to(device)
-        graphs = [item.graph for item in encoded if item.graph is not None]
-        return _Batch(
-            ids.clamp(min=0),
-            ids >= 0,
-            CopySource(*source.permute(2, 0, 1).contiguous()),
-            AlignedGraph.of(graphs, ids.size(1), device) if graphs else None,
-            # In T5 and BART alike, no text holds the id that the copy head takes for padding.
-            padded([item.target for item in encoded], device, PAD),
-        )
-
-    def forward(self, batch: _Batch) -> dict[str, Tensor]:
-        target, smoothing = batch.target, self.smoothing
+    def forward(self, batch: Seq2SeqBatch) -> dict[str, Tensor]:
+        target, output, smoothing = batch.target, self._output_layer(), self.smoothing
         ids = torch.cat([self._openings(len(target)), target[:, :-1]], dim=1)
         states, copy, _ = self._decode(ids, self.start(batch), use_cache=False)
-        steps, weight = slice(len(self.opening) - 1, None), self.network.get_output_embeddings().weight
+        steps = slice(len(self.opening) - 1, None)
         if self.head is not None and copy is not None:
-            losses = self.head.loss(states[:, steps], copy[:, steps], batch.source, target, weight, smoothing)
+            losses = self.head.loss(states[:, steps], copy[:, steps], batch.source, target, output, smoothing)
         else:
             real = target != PAD
-            losses = vocabulary_loss(states[:, steps][real], weight, self._bias(), target[real], smoothing)
+            losses = vocabulary_loss(states[:, steps][real], output, target[real], smoothing)
         return likelihood_sums(*losses, smoothing)
 
-    def loss_terms(self, encoded: Sequence[Item]) -> dict[str, LossTerm]:
-        return likelihood_terms(sum(len(item.target) for item in encoded), self.smoothing)
-
-    def start(self, batch: _Batch) -> _State:
-        adapted = nullcontext()
+    def start(self, batch: Seq2SeqBatch) -> _State:
+        adapted: AbstractContextManager[None] = nullcontext()
         if self.adapters is not None and batch.graph is not None:
-            adapted = self.adapters.attached(self._blocks(), batch.graph)  # type: ignore[assignment]
+            adapted = self.adapters.attached(self._blocks(), batch.graph)
         with adapted:
             states = self.network.get_encoder()(input_ids=batch.ids, attention_mask=batch.mask)[0]
         rows = torch.arange(len(states), device=states.device)
-        keys = states[rows.unsqueeze(1), batch.source.owner[:, : None if self.head is not None else 0]]
+        copyable = batch.source.owner if self.head is not None else batch.source.owner[:, :0]
+        keys = states[rows.unsqueeze(1), copyable]
         shared = _Input(rows, states, batch.mask, batch.source, F.layer_norm(keys, keys.shape[2:]))
         return _State(shared, MentionState.start(batch.source), None)
 
     def step(self, state: _State, tokens: Tensor | None) -> tuple[Step, _State]:
         ids = self._openings(len(state.input.states)) if tokens is None else tokens.unsqueeze(1)
         states, copy, state = self._decode(ids, state, use_cache=True)
-        weight = self.network.get_output_embeddings().weight
+        output = self._output_layer()
         if self.head is not None and copy is not None:
-            step = self.head.distribution(states[:, -1], copy[:, -1], state.input.source.ids, 0, weight)
+            step = self.head.distribution(states[:, -1], copy[:, -1], state.input.source.ids, 0, output)
         else:
-            step = Step(F.linear(states[:, -1], weight, self._bias()).float().log_softmax(dim=1))
+            step = Step(output(states[:, -1]).float().log_softmax(dim=1))
         step.log_probs.index_fill_(1, self.unwritable, -torch.inf)
         return step, state
 
@@ -191,13 +145,13 @@ class EncoderDecoderModel(TextModel):
             inputs_embeds=x,
             encoder_hidden_states=shared.states,
             encoder_attention_mask=shared.mask,
-            cache=cache,
+            past_key_values=cache,
             use_cache=use_cache,
         )
         states, copy = output[0] * self.output_scale, None
         if self.head is not None:
             copy = self.head.copy_log_probs(states, shared.keys, shared.source, mentions)
-        return states, copy, _State(shared, mention_state, output.cache)
+        return states, copy, _State(shared, mention_state, output.past_key_values)
 
     def _openings(self, rows: int) -> Tensor:
         return self.unwritable.new_tensor([self.opening] * rows)
@@ -206,8 +160,13 @@ class EncoderDecoderModel(TextModel):
         encoder = self.network.get_encoder()
         return encoder.layers if self.backbone.family == "bart" else encoder.block
 
-    def _bias(self) -> Tensor | None:
-        return self.network.final_logits_bias[0] if self.backbone.family == "bart" else None
+    def _output_layer(self) -> OutputLayer:
+        layer = self.network.get_output_embeddings()
+        if self.head is not None:
+            return OutputLayer(layer, self.head.output_bias)
+        return OutputLayer(
+            layer, self.network.final_logits_bias[0] if self.backbone.family == "bart" else None
+        )
 
 
 def _copy_head(network: Any, config: ModelConfig) -> CopyHead:

@@ -1,5 +1,6 @@
 """Pretrained models and tokenizers, by Hugging Face name or from a folder."""
 
+import warnings
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -12,6 +13,8 @@ def import_transformers() -> ModuleType:
     # Its reports of new heads and unused weights are expected here, and read like faults.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    # The cache's new name, `cache`, came in 5.24, and conda-forge has no version so recent.
+    warnings.filterwarnings("ignore", "`past_key_values` is deprecated", FutureWarning)
     return transformers
 
 

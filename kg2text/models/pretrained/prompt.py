@@ -4,10 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
 from kg2text.data.example import Example
 from kg2text.models.base import TooLongError
 from kg2text.models.inputs import Kind
-from kg2text.models.pretrained.tokenizer import BackboneTokenizer, Placeholders
+from kg2text.models.pretrained.placeholders import Placeholders
+from kg2text.models.pretrained.tokenizer import BackboneTokenizer
 
 
 class LabelSpan(NamedTuple):
@@ -89,3 +94,9 @@ def require_fit(example: Example, what: str, length: int, limit: int) -> None:
         raise TooLongError(
             f"example {example.id} has {length:,} tokens in its {what}, and the backbone's limit is {limit:,}"
         )
+
+
+def padded(rows: Sequence[Sequence[int]], value: int = 0, left: bool = False) -> Tensor:
+    tensors = [torch.tensor(row, dtype=torch.long) for row in rows]
+    side = "left" if left else "right"
+    return pad_sequence(tensors, batch_first=True, padding_value=value, padding_side=side)

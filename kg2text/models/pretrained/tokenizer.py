@@ -1,21 +1,13 @@
 """Text to a pretrained tokenizer's ids and back, without losing what its vocabulary lacks."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
+from typing import Any
 
-import regex
 import tokenizers
-from unidecode import unidecode
 
-from kg2text.text.pieces import LETTER, UNSPACED, is_unspaced
-
-_UNIT = regex.compile(rf"{LETTER}+|{UNSPACED}+|\S", regex.V1)
-_WORD = regex.compile(rf"{LETTER}+", regex.V1)
-# No ordinary word holds this, so a stand-in that ends in it is found anywhere in a text.
-MARK = "qz"
-LONGEST_STEM = 12
+from kg2text.text.pieces import is_unspaced
 
 
 class BackboneTokenizer:
@@ -23,7 +15,7 @@ class BackboneTokenizer:
 
     Args:
         definition: The tokenizer's JSON.
-        characters: Those that it lacks and that get the ids after its own.
+        characters: Characters that the tokenizer lacks. They get the ids after its own.
     """
 
     def __init__(self, definition: str, characters: Sequence[str] = ()) -> None:
@@ -41,6 +33,9 @@ class BackboneTokenizer:
         self.spells = lru_cache(maxsize=None)(self._spells)
         self.after_word = lru_cache(maxsize=None)(self._after_word)
         self.piece = lru_cache(maxsize=None)(self._piece)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _shared_tokenizer, (self.definition, tuple(self.characters))
 
     def __len__(self) -> int:
         return self._size + len(self.characters)
@@ -90,51 +85,7 @@ class BackboneTokenizer:
         )
 
 
-class Placeholders:
-    """Spellable words that take the place of an example's unspellable ones, such as Agustin for Agustín.
-
-    A backbone copies those as well as any rare word, and needs no training on the characters themselves.
-    """
-
-    def __init__(self, tokenizer: BackboneTokenizer, labels: Sequence[str]) -> None:
-        self._placeholders: dict[str, str] = {}
-        given = " ".join(labels)
-        if not all(map(tokenizer.spells, set(given))):
-            for unit in dict.fromkeys(_UNIT.findall(given)):
-                if not all(map(tokenizer.spells, unit)):
-                    self._placeholders[unit] = self._choose(unit, given, tokenizer)
-        self._originals = {placeholder: unit for unit, placeholder in self._placeholders.items()}
-        self._hidden = _any_of(self._placeholders, bounded=filter(_WORD.fullmatch, self._placeholders))
-        self._shown = _any_of(self._originals, bounded=(s for s in self._originals if not s.endswith(MARK)))
-
-    def hide(self, text: str) -> str:
-        return self._hidden.sub(lambda found: self._placeholders[found[0]], text) if self._hidden else text
-
-    def restore(self, text: str) -> str:
-        return self._shown.sub(lambda found: self._originals[found[0]], text) if self._shown else text
-
-    def _choose(self, unit: str, given: str, tokenizer: BackboneTokenizer) -> str:
-        taken = self._placeholders.values()
-        plain = regex.sub("[^A-Za-z]", "", unidecode(unit))
-        # A word of one token is likely to be an ordinary one, which the text may use in its own right.
-        rare = _WORD.fullmatch(unit) and len(plain) > 3 and len(tokenizer.encode(plain)) > 1
-        beside_unspaced = regex.search(
-            f"{UNSPACED}{regex.escape(unit)}|{regex.escape(unit)}{UNSPACED}", given
-        )
-        if rare and not beside_unspaced and plain not in taken and plain not in _WORD.findall(given):
-            return plain
-        stem = plain or regex.sub("[^A-Z].*", "", unicodedata.name(unit[0], "X"))
-        placeholder = stem[:LONGEST_STEM].capitalize() + MARK
-        while placeholder in taken or placeholder in given:
-            placeholder = placeholder.removesuffix(MARK) + "o" + MARK
-        return placeholder
-
-
-def _any_of(strings: Iterable[str], bounded: Iterable[str]) -> "regex.Pattern[str] | None":
-    """Matches the longest; those that are `bounded` only as whole words."""
-    words = set(bounded)
-    patterns = [
-        rf"(?<!{LETTER}){regex.escape(string)}(?!{LETTER})" if string in words else regex.escape(string)
-        for string in sorted(strings, key=len, reverse=True)
-    ]
-    return regex.compile("|".join(patterns), regex.V1) if patterns else None
+@lru_cache(maxsize=2)
+def _shared_tokenizer(definition: str, characters: tuple[str, ...]) -> BackboneTokenizer:
+    """Every encoded example refers to its tokenizer, which is too slow to parse again for each."""
+    return BackboneTokenizer(definition, characters)

@@ -1,27 +1,28 @@
 """Encoders, a decoder and the copy head: MedWriter, its baselines and the default model."""
 
-from collections.abc import Sequence
-from random import Random
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from kg2text.config import Config
+from kg2text.config import Config, updated
 from kg2text.data.example import Example
-from kg2text.models.base import LossTerm, TextModel, likelihood_sums, likelihood_terms
-from kg2text.models.copy_head import CopyHead
-from kg2text.models.inputs import CopySource, EncodedExample, InputBatch, select_rows
+from kg2text.models.base import Definition, TextModel, VocabularyExtension, likelihood_sums
+from kg2text.models.copy_head import CopyHead, VocabularyHead
+from kg2text.models.graph_encoder import graph_encoder_settings
+from kg2text.models.inputs import CopySource, InputBatch
 from kg2text.models.mention_features import MentionInput, Mentions, MentionState, track_mentions
+from kg2text.models.mixture_loss import OutputLayer, vocabulary_loss
+from kg2text.models.nested import select_rows
+from kg2text.models.plugins import Plugins
+from kg2text.models.scratch.decoders import build_decoder, decoder_settings
 from kg2text.models.scratch.embedding import TokenEmbedding
-from kg2text.models.scratch.encoders import InputEncoder, LabelledGraphEncoder
-from kg2text.models.scratch.featurizer import Featurizer
-from kg2text.models.scratch.gru_decoder import GruDecoder
-from kg2text.models.scratch.tokenizer import Tokenizer
-from kg2text.models.scratch.transformer_decoder import TransformerDecoder
-from kg2text.models.vocabulary import END, START
-from kg2text.runs.plugins import Plugins
+from kg2text.models.scratch.encoders import InputEncoder
+from kg2text.models.scratch.featurizer import CopyFeaturizer
+from kg2text.models.scratch.tokenizer import TOKENIZERS, Tokenizer
+from kg2text.models.vocabulary import END, PAD, START
 from kg2text.search import Step
 
 
@@ -39,48 +40,88 @@ class _State(NamedTuple):
     slots: Tensor  # The row of each hypothesis. The other rows only fill up.
     extension: int
     input: _Input
-    source: CopySource  # That of each row.
+    source: CopySource  # The input's tokens again, with a row for each hypothesis.
     decoder: Any
     mentions: MentionState
 
 
 class CopyModel(TextModel):
+    """The kind that is trained from scratch, with a tokenizer that is learnt from the training data."""
+
+    kind = "scratch"
+    featurizer: CopyFeaturizer
     end_id = END
 
     def __init__(self, config: Config, tokenizer: Tokenizer, plugins: Plugins) -> None:
         super().__init__()
         model, vocab_size = config.model, len(tokenizer.vocabulary)
         self.label_smoothing = model.label_smoothing
-        self.featurizer = Featurizer(config, tokenizer, plugins.transform)
+        self.featurizer = CopyFeaturizer(config, tokenizer, plugins.transform)
         self.embedding = TokenEmbedding(vocab_size, model.channels)
-        self.encoder = InputEncoder(config, plugins.layer)
+        self.encoder = InputEncoder(config, plugins)
         self.mention_input = MentionInput(model.channels) if model.track_mentions else None
         self.dropout = nn.Dropout(model.dropout)
-        self.decoder = (
-            GruDecoder(model.channels, self.encoder.num_encoders)
-            if model.decoder == "gru"
-            else TransformerDecoder(model)
+        self.decoder = build_decoder(model, self.encoder.num_encoders, plugins)
+        head = CopyHead if model.copy_head else VocabularyHead
+        self.head = head(self.decoder.out_channels, vocab_size, model)
+        if model.tie_embeddings:
+            self.head.output = self.embedding.tied_output_layer()
+
+    @classmethod
+    def own_settings(cls, config: Config, plugins: Plugins) -> set[str]:
+        fields = ("channels", "topic_encoder", "decoder", "tie_embeddings", "copy_head", "track_mentions")
+        settings = {"tokenizer.kind", "tokenizer.vocab_size", *(f"model.{field}" for field in fields)}
+        if config.model.copy_head:
+            settings.add("training.unknown_words")
+        return (
+            settings | graph_encoder_settings(config.model, plugins) | decoder_settings(config.model, plugins)
         )
-        self.head = CopyHead(self.decoder.out_channels, vocab_size, model)
 
-    def used_edge_inputs(self) -> list[str] | None:
-        reader = self.encoder.graph
-        return reader.graph.used_edge_inputs() if isinstance(reader, LabelledGraphEncoder) else None
+    @classmethod
+    def fit_to_data(cls, config: Config, train: Sequence[Example]) -> Config:
+        if config.model.encoder == "none" or not config.model.topic_encoder:
+            return config
+        if not any(example.keywords for example in train):
+            return updated(config, {"model.topic_encoder": False})
+        if not any(example.names for example in train):
+            return updated(config, {"model.encoder": "none"})
+        return config
 
-    def encode(self, example: Example, token_dropout: Random | None = None) -> EncodedExample:
-        return self.featurizer(example, token_dropout)
+    @classmethod
+    def create(
+        cls, config: Config, plugins: Plugins, train: Sequence[Example], valid: Sequence[Example]
+    ) -> Self:
+        tokenizer = TOKENIZERS[config.tokenizer.kind].train(_strings(train), config.tokenizer.vocab_size)
+        return cls(config, tokenizer, plugins)
 
-    def collate(self, encoded: Sequence[EncodedExample]) -> InputBatch:
-        return self.featurizer.collate(encoded, self.embedding.tokens.weight.device)
+    def definition(self) -> Definition:
+        return {"tokenizer": self.featurizer.tokenizer.to_dict()}
+
+    @classmethod
+    def rebuild(cls, config: Config, plugins: Plugins, definition: Definition) -> Self:
+        return cls(config, Tokenizer.from_dict(definition["tokenizer"]), plugins)
+
+    @classmethod
+    def extend_vocabulary(
+        cls, config: Config, definition: Definition, examples: Sequence[Example]
+    ) -> VocabularyExtension:
+        fields = definition["tokenizer"]
+        tokenizer = Tokenizer.from_dict(fields)
+        added = tokenizer.unknown_tokens(_strings(examples))
+        if tokenizer.kind == "word":  # Characters are few, but there is no end to rare words.
+            added = added[: config.tokenizer.vocab_size]
+        extended = fields | {"tokens": [*fields["tokens"], *added]}
+        return VocabularyExtension({"tokenizer": extended}, len(tokenizer.vocabulary))
 
     def forward(self, batch: InputBatch) -> dict[str, Tensor]:
-        states, copy, _ = self._decode(F.pad(batch.target[:, :-1], (1, 0), value=START), self.start(batch))
-        embedding = self.embedding.tokens.weight
-        loss, nll = self.head.loss(states, copy, batch.source, batch.target, embedding, self.smoothing)
-        return likelihood_sums(loss, nll, self.smoothing)
-
-    def loss_terms(self, encoded: Sequence[EncodedExample]) -> dict[str, LossTerm]:
-        return likelihood_terms(sum(len(example.target) for example in encoded), self.smoothing)
+        target, output, smoothing = batch.target, self._output_layer(), self.smoothing
+        states, copy, _ = self._decode(F.pad(target[:, :-1], (1, 0), value=START), self.start(batch))
+        if isinstance(self.head, CopyHead) and copy is not None:
+            losses = self.head.loss(states, copy, batch.source, target, output, smoothing)
+        else:
+            real = target != PAD
+            losses = vocabulary_loss(self.head.hidden(states[real]), output, target[real], smoothing)
+        return likelihood_sums(*losses, smoothing)
 
     def start(self, batch: InputBatch) -> _State:
         memory = self.encoder(batch, self.embedding)
@@ -93,8 +134,12 @@ class CopyModel(TextModel):
         ids = state.slots.new_full((len(state.source.ids),), START)
         ids = ids if tokens is None else ids.index_copy_(0, state.slots, tokens)
         states, copy, state = self._decode(ids.unsqueeze(1), state)
-        states, copy, ids = select_rows([states[:, 0], copy[:, 0], state.source.ids], state.slots)
-        step = self.head.distribution(states, copy, ids, state.extension, self.embedding.tokens.weight)
+        states, output = select_rows(states[:, 0], state.slots), self._output_layer()
+        if isinstance(self.head, CopyHead) and copy is not None:
+            copy, source_ids = select_rows([copy[:, 0], state.source.ids], state.slots)
+            step = self.head.distribution(states, copy, source_ids, state.extension, output)
+        else:
+            step = Step(output(self.head.hidden(states)).float().log_softmax(dim=1))
         step.log_probs[:, : START + 1].fill_(-torch.inf)  # Padding, the unknown token and the start.
         return step, state
 
@@ -109,7 +154,11 @@ class CopyModel(TextModel):
             slots, state.extension, shared, source, *select_rows([state.decoder, state.mentions], filled)
         )
 
-    def _decode(self, ids: Tensor, state: _State) -> tuple[Tensor, Tensor, _State]:
+    def _output_layer(self) -> OutputLayer:
+        assert self.head.output is not None
+        return OutputLayer(self.head.output, self.head.output_bias)
+
+    def _decode(self, ids: Tensor, state: _State) -> tuple[Tensor, Tensor | None, _State]:
         """Reads `ids` [rows, T]; gives decoder states, log-probabilities of copying, and the state after."""
         source, tokens, projected = state.input
 
@@ -122,9 +171,15 @@ class CopyModel(TextModel):
             mentions = Mentions(*map(by_example, mentions))
             x = x + self.mention_input(mentions, tokens).view_as(x)
         states, decoder_state = self.decoder(self.dropout(x), mentions, projected, state.decoder)
-        states = self.dropout(states)
-        copy = self.head.copy_log_probs(by_example(states), tokens, source, mentions).view(*ids.shape, -1)
+        states, copy = self.dropout(states), None
+        if isinstance(self.head, CopyHead):
+            copy = self.head.copy_log_probs(by_example(states), tokens, source, mentions).view(*ids.shape, -1)
         return states, copy, state._replace(decoder=decoder_state, mentions=mention_state)
+
+
+def _strings(examples: Sequence[Example]) -> Iterator[str]:
+    for example in examples:
+        yield from (*example.text, *example.input_labels)
 
 
 def _regroup(rows: Tensor, width: int) -> tuple[Tensor, Tensor, Tensor]:
@@ -135,5 +190,6 @@ def _regroup(rows: Tensor, width: int) -> tuple[Tensor, Tensor, Tensor]:
     """
     examples, group, counts = (rows // width).unique(return_inverse=True, return_counts=True)
     rank = group.argsort(stable=True).argsort() - (counts.cumsum(0) - counts)[group]
-    slots = group * (widest := int(counts.max())) + rank
+    widest = int(counts.max())
+    slots = group * widest + rank
     return examples, slots, (examples * width).repeat_interleave(widest).index_copy_(0, slots, rows)

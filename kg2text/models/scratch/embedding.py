@@ -25,3 +25,9 @@ class TokenEmbedding(nn.Module):
         """A token, its place in its label, and whether it ends the label."""
         place = 2 * position.clamp(max=PLACES - 1) + (position + 1 == length)
         return self(ids) + self.places(place) * self.scale
+
+    def tied_output_layer(self) -> nn.Linear:
+        """A layer that maps states to logits with the embedding's own weights."""
+        layer = nn.Linear(self.tokens.embedding_dim, self.tokens.num_embeddings, bias=False, device="meta")
+        layer.weight = self.tokens.weight
+        return layer

@@ -11,10 +11,12 @@ from torch_geometric.data import Batch
 from torch_geometric.utils import cumsum, to_dense_batch
 
 from graphs import NodeType
-from graphs.nn import GraphEncoder, Layer
+from graphs.nn import GraphEncoder
 from graphs.ops import scatter
-from kg2text.config import Config, ModelConfig
+from kg2text.config import Config
+from kg2text.models.graph_encoder import build_graph_encoder
 from kg2text.models.inputs import InputBatch, Kind
+from kg2text.models.plugins import Plugins
 from kg2text.models.scratch.embedding import TokenEmbedding
 
 
@@ -60,27 +62,14 @@ class FlatGraphEncoder(nn.Module):
         return self.sequence(*_padded(x, graph))
 
 
-def build_graph_encoder(config: ModelConfig, num_layers: int, layer: Layer) -> GraphEncoder:
-    return GraphEncoder(
-        config.channels,
-        num_layers,
-        layer,
-        config.layer_options,
-        config.hidden_channels,
-        config.dropout,
-        global_heads=config.heads if config.global_attention else 0,
-        edge_dim=config.edge_dim,
-    )
-
-
 class LabelledGraphEncoder(nn.Module):
-    """Embeds nodes, and edges if they carry relations, as the mean of their tokens; then `GraphEncoder`."""
+    """Embeds nodes, and edges if they carry relations, as the mean of their tokens; then encodes them."""
 
-    def __init__(self, config: Config, layer: Layer) -> None:
+    def __init__(self, config: Config, plugins: Plugins) -> None:
         super().__init__()
         model = config.model
         self.token_nodes = config.graph.nodes == "token"
-        self.graph = build_graph_encoder(model, model.encoder_layers, layer)
+        self.graph = build_graph_encoder(model, model.encoder_layers, plugins)
         self.relation = None if config.graph.levi else nn.Linear(model.channels, model.edge_dim, bias=False)
 
     def forward(self, graph: Batch, embedding: TokenEmbedding) -> EncoderOutput:
@@ -93,19 +82,19 @@ class LabelledGraphEncoder(nn.Module):
             graph = copy.copy(graph)
             graph.edge_attr = words if graph.edge_attr is None else words + graph.edge_attr
         states = self.graph(_means(tokens, graph.token_counts), graph)
-        return EncoderOutput(*_padded(states, graph), self.graph.pool(states, graph))
+        return EncoderOutput(*_padded(states, graph), GraphEncoder.pool(states, graph))
 
 
 class InputEncoder(nn.Module):
     """Reads the keywords, the graph or both. A token's key joins its owner's state, itself and its place."""
 
-    def __init__(self, config: Config, layer: Layer) -> None:
+    def __init__(self, config: Config, plugins: Plugins) -> None:
         super().__init__()
         channels = config.model.channels
         self.topic = SequenceEncoder(channels) if config.model.topic_encoder else None
         self.graph: LabelledGraphEncoder | FlatGraphEncoder | None = None
-        if config.model.encoder == "graph":
-            self.graph = LabelledGraphEncoder(config, layer)
+        if config.model.reads_graph:
+            self.graph = LabelledGraphEncoder(config, plugins)
         elif config.model.encoder == "sequence":
             self.graph = FlatGraphEncoder(channels)
         self.num_encoders = (self.topic is not None) + (self.graph is not None)
@@ -119,7 +108,9 @@ class InputEncoder(nn.Module):
         if self.topic is not None:
             outputs.append(self.topic(tokens, is_keyword))
         if self.graph is not None:
-            owners = owners + ~is_keyword * sum(output.states.size(1) for output in outputs)
+            # The nodes' states follow those of the keywords.
+            keyword_slots = sum(output.states.size(1) for output in outputs)
+            owners = torch.where(is_keyword, owners, owners + keyword_slots)
             outputs.append(self.graph(batch.graph, embedding))
         states = torch.cat([output.states for output in outputs], dim=1)
         rows = owners + states.size(1) * torch.arange(len(states), device=states.device).unsqueeze(1)

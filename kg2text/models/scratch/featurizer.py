@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -18,9 +18,9 @@ from kg2text.data.example import Example
 from kg2text.errors import UserError
 from kg2text.models.graph_builder import GraphBuilder, flatten_graph
 from kg2text.models.inputs import CopySource, EncodedExample, InputBatch, Kind
+from kg2text.models.plugins import Transform
 from kg2text.models.scratch.tokenizer import Tokenizer
 from kg2text.models.vocabulary import END, ExampleVocabulary
-from kg2text.runs.plugins import Transform
 
 # The share of name tokens that an example with `token_dropout` treats as unknown.
 DROPPED_SHARE = 0.3
@@ -34,31 +34,32 @@ class _Label(NamedTuple):
     owners: Sequence[int]
 
 
-class Featurizer:
+class CopyFeaturizer:
+    """Gives the copy model the tokens that it may copy, the graph and the target."""
+
     def __init__(self, config: Config, tokenizer: Tokenizer, transform: Transform | None) -> None:
-        self.tokenizer = tokenizer
+        self.config, self.tokenizer, self.transform = config, tokenizer, transform
         self.tokenize_label = lru_cache(maxsize=1 << 16)(tokenizer.tokenize)
         self.reads_keywords = config.model.topic_encoder
-        builders: dict[str, Callable[[KnowledgeGraph], Data]] = {
-            "graph": GraphBuilder(config.graph, transform),
-            "sequence": flatten_graph,
-        }
-        self.build_graph = builders.get(config.model.encoder)
+        self.build_graph: Callable[[KnowledgeGraph], Data] | None = None
+        if config.model.reads_graph:
+            self.build_graph = GraphBuilder(config.graph, transform)
+        elif config.model.encoder == "sequence":
+            self.build_graph = flatten_graph
         self.token_nodes = config.graph.nodes == "token" or config.model.encoder == "sequence"
 
-    def __call__(self, example: Example, token_dropout: Random | None = None) -> EncodedExample:
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CopyFeaturizer, (self.config, self.tokenizer, self.transform)  # A cache cannot be pickled.
+
+    def count_tokens(self, text: str) -> int:
+        return len(self.tokenizer.tokenize(text))
+
+    def encode(self, example: Example, token_dropout: Random | None = None) -> EncodedExample:
         keywords, data = self.route(example)
         labels = self._keyword_labels(keywords) + ([] if data is None else self._graph_labels(data))
         if not labels:
             raise UserError(f"example {example.id}: the transform left no keyword, entity or relation")
-        names = [token for label in labels if label.kind != Kind.RELATION for token in label.tokens]
-        dropped = (
-            {t for t in dict.fromkeys(names) if token_dropout.random() < DROPPED_SHARE}
-            if token_dropout
-            else ()
-        )
-        copyable = (token for label in labels for token in label.tokens)
-        vocabulary = ExampleVocabulary(self.tokenizer.vocabulary, copyable, dropped)
+        vocabulary = self._example_vocabulary(labels, token_dropout)
 
         label_ids = [vocabulary.encode(label.tokens) for label in labels]
         source = [
@@ -71,25 +72,24 @@ class Featurizer:
         if example.text:
             spellings = [label.text for label in labels if label.kind != Kind.RELATION]
             target = [*vocabulary.encode(self.tokenizer.tokenize(example.text[0], spellings)), END]
-        nodes = 0 if graph is None else len(graph.tokens) if self.token_nodes else graph.num_nodes
+        nodes = 0
+        if graph is not None:
+            nodes = len(graph.tokens) if self.token_nodes else graph.num_nodes
         size = len(target) + max(len(source), nodes)
         name_ids = [ids for label, ids in zip(labels, label_ids, strict=True) if label.kind != Kind.RELATION]
         return EncodedExample(_longs(source), graph, _longs(target), label_ids, name_ids, vocabulary, size)
 
-    def collate(self, examples: Sequence[EncodedExample], device: torch.device) -> InputBatch:
-        source = pad_sequence([example.source for example in examples], batch_first=True)
-        target = pad_sequence([example.target for example in examples], batch_first=True)
+    def collate(self, encoded: Sequence[EncodedExample]) -> InputBatch:
+        source = pad_sequence([example.source for example in encoded], batch_first=True)
+        target = pad_sequence([example.target for example in encoded], batch_first=True)
         graph = None
         if self.build_graph is not None:
-            graph = Batch.from_data_list([example.graph for example in examples])
+            graph = Batch.from_data_list([example.graph for example in encoded])
             if self.token_nodes:
                 origin = split_nodes(graph, graph.token_counts.clamp(min=1))
                 graph.token_counts = graph.token_counts.clamp(max=1)[origin]
-            graph = graph.to(device)
-        extension = max(len(example.vocabulary.extra) for example in examples)
-        return InputBatch(
-            CopySource(*source.to(device).permute(2, 0, 1).contiguous()), graph, target.to(device), extension
-        )
+        extension = max(len(example.vocabulary.extra) for example in encoded)
+        return InputBatch(CopySource(*source.permute(2, 0, 1).contiguous()), graph, target, extension)
 
     def route(self, example: Example) -> tuple[Sequence[str], Data | None]:
         """The keywords and the graph. Where the model lacks one encoder, the other takes the names."""
@@ -101,6 +101,16 @@ class Featurizer:
             lone = {f" {keyword}": keyword for keyword in keywords if keyword not in example.names}
             keywords, entities, labels = (), (*entities, *lone), labels | lone
         return keywords, self.build_graph(KnowledgeGraph(example.triples, entities, labels))
+
+    def _example_vocabulary(self, labels: Sequence[_Label], dropout: Random | None) -> ExampleVocabulary:
+        if not self.config.model.copy_head:
+            return ExampleVocabulary(self.tokenizer.vocabulary, copyable=())
+        dropped = set()
+        if dropout is not None:
+            names = (token for label in labels if label.kind != Kind.RELATION for token in label.tokens)
+            dropped = {token for token in dict.fromkeys(names) if dropout.random() < DROPPED_SHARE}
+        copyable = (token for label in labels for token in label.tokens)
+        return ExampleVocabulary(self.tokenizer.vocabulary, copyable, dropped)
 
     def _keyword_labels(self, keywords: Sequence[str]) -> list[_Label]:
         labels, row = [], 0

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from kg2text.models.fusing import is_stock
 from kg2text.models.inputs import CopySource
 from kg2text.models.mention_features import Mentions
 from kg2text.models.scratch.encoders import EncoderOutput, Memory
@@ -20,7 +21,7 @@ class _Projected(NamedTuple):
 
 class _Recurrence(NamedTuple):
     hidden: Tensor  # [rows, C]
-    context: Tensor  # [rows, outputs * C]
+    context: Tensor  # [rows, encoders * C]
 
 
 class _Attention(nn.Module):
@@ -59,8 +60,22 @@ class GruDecoder(nn.Module):
     def forward(
         self, x: Tensor, mentions: Mentions | None, projected: list[_Projected], state: _Recurrence
     ) -> tuple[Tensor, _Recurrence]:
-        # The cell is unrolled here, so that all but the recurrence itself is done once for all steps.
-        cell, channels, attend = self.cell, x.size(2), _Attend(projected)
+        attend = _Attend(projected)
+        fused = torch.is_grad_enabled() and is_stock(self.cell, nn.GRUCell)
+        steps = (self._fused_steps if fused else self._plain_steps)(x, attend, state)
+        return torch.cat([torch.stack(part, dim=1) for part in zip(*steps, strict=True)], dim=2), steps[-1]
+
+    def _plain_steps(self, x: Tensor, attend: "_Attend", state: _Recurrence) -> list[_Recurrence]:
+        steps = []
+        for token in x.unbind(1):
+            hidden = self.cell(torch.cat([token, state.context], dim=1), state.hidden)
+            state = _Recurrence(hidden, attend(hidden))
+            steps.append(state)
+        return steps
+
+    def _fused_steps(self, x: Tensor, attend: "_Attend", state: _Recurrence) -> list[_Recurrence]:
+        """The cell unrolled for training, so that all but the recurrence is done once for all steps."""
+        cell, channels = self.cell, x.size(2)
         token_weight, context_weight = cell.weight_ih.tensor_split([channels], dim=1)
         tokens = F.linear(x, token_weight, cell.bias_ih)
         from_context, from_hidden = (
@@ -75,11 +90,11 @@ class GruDecoder(nn.Module):
             hidden = (input_new + reset * hidden_new).tanh().lerp(state.hidden, update)
             state = _Recurrence(hidden, attend(hidden))
             steps.append(state)
-        return torch.cat([torch.stack(part, dim=1) for part in zip(*steps, strict=True)], dim=2), state
+        return steps
 
 
 class _Attend:
-    """Maps hidden states [rows, C] to their contexts, one for each output."""
+    """Maps hidden states [rows, C] to their contexts, one for each encoder."""
 
     def __init__(self, projected: list[_Projected]) -> None:
         self.num_examples = len(projected[0].keys)

@@ -37,6 +37,11 @@ class Tokenizer(ABC):
     @abstractmethod
     def _split_piece(self, piece: str) -> Sequence[str]: ...
 
+    def unknown_tokens(self, texts: Iterable[str]) -> list[str]:
+        """The characters, or whole words, that the texts need and the vocabulary lacks; frequent first."""
+        counts = Counter(token for text in texts for token in self.tokenize(text) if token != ESCAPED_GLUE)
+        return [token for token, _ in counts.most_common() if token not in self.vocabulary.ids]
+
     def to_dict(self) -> dict[str, Any]:
         return {"kind": self.kind, "tokens": self.vocabulary.tokens[len(SPECIAL_TOKENS) :]}
 
@@ -95,9 +100,7 @@ class WordTokenizer(Tokenizer):
 
     @classmethod
     def train(cls, texts: Iterable[str], vocab_size: int) -> Self:
-        untrained = cls(())
-        counts = Counter(word for text in texts for word in untrained.tokenize(text) if word != ESCAPED_GLUE)
-        return cls(word for word, _ in counts.most_common(vocab_size))
+        return cls(cls(()).unknown_tokens(texts)[:vocab_size])
 
     def _split_piece(self, piece: str) -> Sequence[str]:
         if not is_unspaced(piece):

@@ -19,9 +19,9 @@ class _KeysValues(NamedTuple):
 
 
 class _Cache(NamedTuple):
-    """A block's keys and values of the text so far, with room for more, so that a step copies none."""
+    """A block's keys and values of the text so far, with space for more, so that a step copies none."""
 
-    keys: Tensor  # [rows, H, room, D]
+    keys: Tensor  # [rows, H, capacity, D]
     values: Tensor
     length: int
 

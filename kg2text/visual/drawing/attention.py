@@ -10,7 +10,7 @@ from graphs.nn import GraphEncoder, LayerError
 from kg2text.data.example import Example
 from kg2text.errors import UserError
 from kg2text.generation.generator import Generator
-from kg2text.models import CopyModel
+from kg2text.models.scratch.copy_model import CopyModel
 from kg2text.models.scratch.encoders import LabelledGraphEncoder
 from kg2text.visual.drawing.diagram import Diagram, Edge, graph_diagram, labelled_edges
 
@@ -41,6 +41,8 @@ def label_attention(generator: Generator, example: Example, block: int) -> tuple
     if not isinstance(model.encoder.graph, LabelledGraphEncoder):
         raise UserError("the run has no graph encoder, so it has no attention over edges to draw")
     encoder = model.encoder.graph.graph
+    if not isinstance(encoder, GraphEncoder):
+        raise UserError("attention is drawn for the built-in encoder, and this run has its own")
     if not 1 <= block <= len(encoder.blocks):
         raise UserError(f"the block must be from 1 to {len(encoder.blocks)} for this run, not {block}")
     _, data = model.featurizer.route(example)

@@ -1,6 +1,5 @@
 """A run's log as one chart for each term of its loss."""
 
-import json
 import math
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from kg2text.errors import UserError
+from kg2text.runs.log import read_log
 
 MOST_POINTS = 400
 _TITLES = {"loss": "total loss", "nll": "language model", "smoothed": "language model, smoothed"}
@@ -19,7 +19,7 @@ Point = tuple[float, float]
 def loss_curves(run: Path) -> list[dict[str, Any]]:
     """For each number that the log records, its points by event, such as train and valid."""
     series: dict[str, dict[str, list[Point]]] = {}
-    for line in _read_log(run):
+    for line in read_log(run):
         for name, value in line.items():
             if name not in _NO_CURVES and type(value) in (int, float):
                 series.setdefault(name, {}).setdefault(line["event"], []).append((line["step"], value))
@@ -39,21 +39,6 @@ def loss_curves(run: Path) -> list[dict[str, Any]]:
             }
         )
     return charts
-
-
-def _read_log(run: Path) -> list[dict[str, Any]]:
-    path = run / "log.jsonl"  # `RunFolder` would bring torch, and seconds of waiting.
-    if not path.is_file():
-        raise UserError(f"{run} is not a run: it has no {path.name}")
-    # What follows the last line break is still being written.
-    lines = []
-    for number, raw in enumerate(path.read_bytes().split(b"\n")[:-1], 1):
-        try:
-            line = json.loads(raw)
-            lines.append(line | {"event": str(line["event"]), "step": int(line["step"])})
-        except (ValueError, KeyError, TypeError, OverflowError):
-            raise UserError(f"{path}, line {number} is damaged: expected an event and a step") from None
-    return lines
 
 
 def _thinned(points: Sequence[Point]) -> list[Point]:
