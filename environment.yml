@@ -11,7 +11,8 @@ dependencies:
   - pytorch_geometric>=2.7,<3
   - pytorch_scatter>=2.1
   - accelerate>=1.6
-  - defusedxml>=0.7
+  - anyascii>=0.3.3
+  - defusedxml>=0.7.1
   - filelock>=3.13
   - networkx>=3.2
   - numpy>=1.26
@@ -27,17 +28,16 @@ dependencies:
   - scipy>=1.11
   - tokenizers>=0.21,<1
   - typer>=0.16
-  - unidecode>=1.3
   # Optional features
   - biopython>=1.84
   - gensim>=4.3.3
   - jieba>=0.42
   - matplotlib-base
-  - nltk>=3.9
+  - nltk>=3.9.1
   - pot>=0.9
   - rapidfuzz>=3.9
   - tensorboard
-  - transformers>=5.27,<6
+  - transformers>=5.17,<5.40
   # Tests
   - hypothesis
   - datasets

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from unidecode import unidecode
+from anyascii import anyascii
 
 from kg2text.errors import UserError
 from kg2text.text.segmentation import is_unspaced, space_characters
@@ -82,8 +82,8 @@ PROTOCOLS = {
         ScoringProtocol(
             "webnlg2017",
             "case:lc|split:non-word|ascii:yes|refs:first-3",
-            output_steps=(unidecode, str.lower, _split_non_words),
-            reference_steps=(_split_non_words, str.lower, unidecode),
+            output_steps=(anyascii, str.lower, _split_non_words),
+            reference_steps=(_split_non_words, str.lower, anyascii),
             num_references=3,
             groups=_WEBNLG_GROUPS,
         ),
