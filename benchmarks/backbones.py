@@ -1,5 +1,6 @@
 """Decoders compared in the GPT-2 paper's system, in bits per character, since their vocabularies differ."""
 
+import json
 import math
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,7 +14,8 @@ from kg2text.runs.allocator import reuse_freed_memory
 
 BACKBONES = ["distilbert/distilgpt2", "openai-community/gpt2", "google-bert/bert-base-cased"]
 # Short abstracts fit every backbone's positions, so all train on the same ones.
-LONGEST, SCORED = 800, 32
+LONGEST = 800  # Characters.
+SCORED = 32  # Test abstracts.
 SETTINGS = {
     "backbone.choices": 2,
     "training.batch_size": 2,
@@ -26,7 +28,7 @@ SETTINGS = {
 
 def main(
     data: Path,
-    backbone: Annotated[list[str], typer.Option(help="May be repeated.")] = BACKBONES,
+    backbone: Annotated[list[str], typer.Option(help="A model to compare. May be repeated.")] = BACKBONES,
     steps: int = 20,
     out: Path = Path("runs"),
 ) -> None:
@@ -51,6 +53,7 @@ def main(
             "nats_per_token": round(nll / tokens, 3),
             "bits_per_character": round(nll / math.log(2) / characters, 3),
         }
+    print(json.dumps(rows, indent=1))
     record("backbones", {"steps": steps, "settings": SETTINGS, "rows": rows})
 
 

@@ -1,6 +1,6 @@
 """The checker's false alarms on human texts, the share of seeded faults that it catches, and its speed.
 
-Faults are made with plain patterns of their own, so that what the checker cannot read is not left out.
+Faults are made with patterns that owe nothing to the checker, so they include what it cannot read.
 """
 
 import re
@@ -19,7 +19,7 @@ from kg2text.data.readers import read_examples
 from kg2text.faithfulness import KnownNames, Support
 
 NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
-# By the spelling of an input that states the unit: its spellings in a text, and wrong units.
+# A pattern for a unit in the input -> a pattern for that unit in a text, and wrong units to put there.
 UNITS = {
     r"square kilomet": (r"square kilomet(?:re|er)s?|sq\.? ?km|km2", ["square metres", "square miles", "km"]),
     r"square met": (r"square met(?:re|er)s?|sq\.? ?m|m2", ["square feet", "square kilometres", "metres"]),
@@ -71,7 +71,7 @@ class Corruptor:
         return removed + [Edit(*number.span(), f"-{number[0]}") for number in self.alone if _value(number[0])]
 
     def unit(self) -> list[Edit]:
-        """Only where the input states the unit: otherwise no unit is the wrong one."""
+        """Changes a unit only where the input states it, since otherwise no unit would be wrong."""
         edits = []
         for _, relation, value in self.example.triples:
             for stated, (spellings, wrong) in UNITS.items():
@@ -89,9 +89,12 @@ class Corruptor:
         tens, ones = divmod(value, 10)
         if re.search("[一-鿿]", self.text):
             digits = ["", *"一二三四五六七八九"]
-            word = digits[tens] + "十" * bool(tens) + digits[ones]
+            word = f"{digits[tens]}十{digits[ones]}" if tens else digits[ones]
         else:
-            word = "-".join([TENS[tens - 2]] * bool(tens) + [ONES[ones - 1]] * bool(ones))
+            parts = [TENS[tens - 2]] if tens else []
+            if ones:
+                parts.append(ONES[ones - 1])
+            word = "-".join(parts)
         apart = [number for number in self.alone if not re.match("[a-z]", self.text[number.end() :])]
         return [] if value in self.values else [Edit(*number.span(), word) for number in apart]
 
@@ -172,7 +175,7 @@ def speed(examples: Sequence[Example], known: KnownNames) -> dict[str, int]:
 
 
 def main(webnlg: Path, cmeie: Path, part: str = "dev", show_misses: bool = False) -> None:
-    """WEBNLG is the folder with train/ and dev/, and CMEIE is CMeIE_dev.json. Only dev is recorded."""
+    """WEBNLG is the folder with train/ and dev/, and CMEIE is CMeIE_dev.json."""
     known = KnownNames.of(read_examples(webnlg / "train"))
     english, chinese = read_examples(webnlg / part), read_examples(cmeie)
     missed: Callable[..., None] = print if show_misses else lambda *_: None
@@ -181,8 +184,7 @@ def main(webnlg: Path, cmeie: Path, part: str = "dev", show_misses: bool = False
         "cmeie": measure(chinese, KnownNames.of(chinese), missed),
         "microseconds": speed(english, known),
     }
-    if part == "dev":
-        record("checker", result)
+    record("checker" if part == "dev" else f"checker-{part}", result)
     print(result)
 
 

@@ -38,7 +38,7 @@ def main(
     systems = {name: outputs / file for name, file in PUBLISHED.items()}
     systems |= {name: Path(file) for name, _, file in (pair.rpartition("=") for pair in more or ())}
     test = read_examples(webnlg / TEST)
-    # A model trained on one part may bring its names into texts about the other.
+    # Names of the training set are known too, since a model may bring them into texts of the test set.
     known = KnownNames.of([*read_examples(webnlg / "train"), *test])
 
     rows = {}

@@ -1,4 +1,4 @@
-"""The time and memory of a whole command. It needs Unix."""
+"""Measures the time and peak memory of a whole command, on Unix."""
 
 import os
 import subprocess
@@ -19,4 +19,5 @@ def footprint(command: str, *arguments: object) -> Footprint:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"kg2text {command} failed")
-    return Footprint(time.monotonic() - began, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+    unit = 1 if sys.platform == "darwin" else 1024  # macOS counts bytes, and Linux kilobytes.
+    return Footprint(time.monotonic() - began, usage.ru_maxrss * unit)

@@ -21,9 +21,10 @@ from kg2text.models.pretrained.hub import from_pretrained, import_transformers
 from kg2text.runs.allocator import reuse_freed_memory
 from kg2text.training.distractors import Distractors
 
-# All but the few that could pass the backbone's limit.
-LONGEST, SCORED, WRITTEN = 3000, 64, 16
-# No abstract mentions the last, which is the paper's own example.
+LONGEST = 3000  # Characters. The few longer abstracts might not fit the backbone's positions.
+SCORED = 64  # Test abstracts for perplexity and choice accuracy.
+WRITTEN = 16  # Test abstracts for which a text is generated.
+# Texts are printed for these. Bicalutamide is the paper's own example, and no abstract mentions it.
 SHOWN = ("omeprazole", "morphine", "bicalutamide")
 DRUGS = (
     *SHOWN, "nifedipine", "atenolol", "metformin", "risperidone", "methylphenidate", "baclofen", "oxybutynin",
@@ -40,7 +41,7 @@ def main(data: Path, out: Path = Path("runs"), minutes: float = 30) -> None:
         run,
         valid=parts.valid,
         recipe="gpt2-double-heads",
-        settings={"training.validations": 1},  # Each takes a minute of the budget.
+        settings={"training.validations": 1},  # A validation takes a minute of the budget.
         minutes=minutes,
         resume=True,
     )
@@ -53,9 +54,10 @@ def main(data: Path, out: Path = Path("runs"), minutes: float = 30) -> None:
         "choice_accuracy": _choice_accuracies(generator.model, scored, parts.test),
         "raw": _scores(generator, written, grounding=False),
         "grounded": _scores(generator, written, grounding=True),
-        **_drug_texts(generator),
+        "drugs": _drugs_named(generator),
     }
     record("gpt2", result)
+    _print_samples(generator)
 
 
 @torch.inference_mode()
@@ -75,8 +77,9 @@ def _perplexities(generator: Generator, examples: Sequence[Example]) -> dict[str
 
 @torch.inference_mode()
 def _choice_accuracies(model: Any, examples: Sequence[Example], split: Sequence[Example]) -> dict[str, float]:
-    """The baseline picks the text that holds most of the keywords' words, among the same four."""
-    others, random, right = Distractors(split), Random(0), {"model": 0.0, "word overlap": 0.0}
+    """How often the choice head picks the true text among four, and how often word overlap does."""
+    others, random = Distractors(split), Random(0)
+    right = {"model": 0.0, "word overlap": 0.0}
     for example in examples:
         drawn = others.draw(example, example.text[0], random)
         item = model.with_distractors(model.encode(example), drawn, random)
@@ -94,26 +97,27 @@ def _scores(generator: Generator, examples: Sequence[Example], grounding: bool) 
     return kg2text.evaluate(predictions, examples)["scores"]["all"] | facts
 
 
-def _drug_texts(generator: Generator) -> dict[str, Any]:
-    inputs = [{"keywords": [drug]} for drug in DRUGS]
-    raw = generator.generate(inputs, max_length=64, grounding=False)
+def _drugs_named(generator: Generator) -> dict[str, int]:
+    """How many texts name the drug that was their keyword, and how many name another of the drugs."""
+    raw = generator.generate([{"keywords": [drug]} for drug in DRUGS], max_length=64, grounding=False)
     named = [{drug for drug in DRUGS if drug in prediction.text.lower()} for prediction in raw]
-    shown = inputs[: len(SHOWN)]
-    beams, samples = (generator.generate(shown, max_length=64, **search) for search in ({}, {"top_k": 50}))
     return {
-        "drugs": {
-            "asked": len(DRUGS),
-            "named": sum(drug in found for drug, found in zip(DRUGS, named, strict=True)),
-            "named another": sum(bool(found - {drug}) for drug, found in zip(DRUGS, named, strict=True)),
-        },
-        "texts": {
-            d: {"beam": _shown(b), "sample": _shown(s)} for d, b, s in zip(SHOWN, beams, samples, strict=True)
-        },
+        "asked": len(DRUGS),
+        "named": sum(drug in found for drug, found in zip(DRUGS, named, strict=True)),
+        "named another": sum(bool(found - {drug}) for drug, found in zip(DRUGS, named, strict=True)),
     }
 
 
+def _print_samples(generator: Generator) -> None:
+    inputs = [{"keywords": [drug]} for drug in SHOWN]
+    beams = generator.generate(inputs, max_length=64)
+    samples = generator.generate(inputs, max_length=64, top_k=50)
+    for drug, beam, sample in zip(SHOWN, beams, samples, strict=True):
+        print(f"{drug}\n  beam search: {_shown(beam)}\n  top-k sampling: {_shown(sample)}")
+
+
 def _shown(prediction: Prediction) -> str:
-    return prediction.text + " …" * prediction.truncated
+    return f"{prediction.text} …" if prediction.truncated else prediction.text
 
 
 def _words(text: str) -> set[str]:

@@ -31,7 +31,7 @@ app = typer.Typer()
 
 @app.command()
 def webnlg(data: Path, out: Path = Path("runs")) -> None:
-    """DATA has webnlg2017/. Leaves the run and both sets of texts in OUT."""
+    """Scores raw and grounded texts. DATA has webnlg2017/, and the run and the texts are left in OUT."""
     reuse_freed_memory()
     folder, settings = data / "webnlg2017", {"training.validations": 1}
     train, test = kg2text.read_examples(folder / "train"), kg2text.read_examples(folder / TEST)
@@ -52,7 +52,7 @@ def webnlg(data: Path, out: Path = Path("runs")) -> None:
 
 @app.command()
 def abstracts(data: Path, run: Path) -> None:
-    """RUN is one of `benchmarks.medical_english`, and DATA as there."""
+    """Counts the blanks in generated abstracts. RUN and DATA are those of `benchmarks.medical_english`."""
     generator, test = kg2text.load(run), linked_split(data).test[:ABSTRACTS]
     rows = {}
     for name, search in (("beam", {}), ("top-k 50", {"top_k": 50})):
@@ -66,7 +66,7 @@ def abstracts(data: Path, run: Path) -> None:
 
 @app.command()
 def describe(data: Path, runs: list[Path]) -> None:
-    """DATA has drugcentral/. The drugs are drawn among those with an indication."""
+    """Describes random drugs that have an indication, with each of RUNS. DATA has drugcentral/."""
     logging.getLogger("kg2text").setLevel(logging.ERROR)
     index = kg2text.load_graph(data / "drugcentral")
     indicated = index.triples[index.triples[:, 1] == index.relations.index("indication"), 0]

@@ -19,11 +19,11 @@ from kg2text.text.names import normalize
 
 DEFAULT_THRESHOLDS = {"rapidfuzz": StringMatcher.threshold, "wmd": WordMoverMatcher.threshold}
 THRESHOLDS = [step / 100 for step in range(50, 100, 5)]
-LEAST_PRECISION = 90
+MIN_PRECISION = 90
 
 
-class Part:
-    """The distinct mentions of one part of BC5CDR, whatever their case."""
+class MentionSet:
+    """The distinct mentions of one part of BC5CDR, ignoring case, with their gold MeSH ids."""
 
     def __init__(self, data: Path, name: str) -> None:
         with open_table(data / "mesh/terms.tsv") as table:
@@ -42,7 +42,7 @@ class Part:
         return [link for link in map(linker.link, self.gold) if link]
 
     def right(self, links: Sequence[Link]) -> int:
-        """A link to one concept of a composite mention is wrong, as is any link of a mention with no id."""
+        """Counts the right links. A mention that has several concepts, or none, cannot be linked right."""
         return sum((self.ids[link.entity],) in self.gold[link.keyword] for link in links)
 
     def score(self, links: Sequence[Link], threshold: float = 0) -> dict[str, float]:
@@ -59,7 +59,7 @@ class Part:
 
 def english(data: Path) -> None:
     """BC5CDR's mentions to MeSH names. DATA is the folder with bc5cdr/ and mesh/."""
-    train, test = Part(data, "Training"), Part(data, "Test")
+    train, test = MentionSet(data, "Training"), MentionSet(data, "Test")
     result: dict[str, Any] = {
         "mentions": len(test.gold),
         "exact": {"links": len(test.exact), "right": test.right(test.exact)},
@@ -71,7 +71,7 @@ def english(data: Path) -> None:
             # The best candidate does not depend on the threshold, so one pass serves them all.
             tuning, found = (part.links(matcher, THRESHOLDS[0], guards) for part in (train, test))
             sweep = {threshold: train.score(tuning, threshold) for threshold in THRESHOLDS}
-            safe = [threshold for threshold in sweep if sweep[threshold]["precision"] >= LEAST_PRECISION]
+            safe = [threshold for threshold in sweep if sweep[threshold]["precision"] >= MIN_PRECISION]
             tuned = max(safe, key=lambda threshold: (sweep[threshold]["right"], threshold), default=None)
             result[matcher if guards else f"{matcher} without guards"] = {
                 "default": {"threshold": default, **test.score(found, default)},

@@ -16,8 +16,10 @@ from kg2text.linking.linker import Link, Linker
 from kg2text.text.names import is_unspaced, normalize
 
 LABELS = Path(__file__).with_name("linking_chinese_labels.json")
-TUNING_PASSAGES = 1200  # The guards for Chinese were written with the entities of these in view.
-MOST_JUDGED = 100
+TUNING_PASSAGES = 1200  # The Chinese guards were developed on these, so their names are left out.
+MAX_JUDGED = 100
+# Each matcher, and whether its guards are on.
+MATCHERS = [("variants", True), ("rapidfuzz", True), ("wmd", True), ("rapidfuzz", False), ("wmd", False)]
 
 
 def chinese(data: Path, show: bool = False) -> None:
@@ -36,13 +38,10 @@ def chinese(data: Path, show: bool = False) -> None:
     result: dict[str, Any] = {"labels": "model-labelled", "keywords": len(keywords)}
     result["exact links"] = len(keywords) - len(inexact)
     judged: dict[str, Link] = {}
-    for matcher, guards in [
-        ("variants", True),
-        *((m, g) for g in (True, False) for m in ("rapidfuzz", "wmd")),
-    ]:
+    for matcher, guards in MATCHERS:
         linker = Linker(index, matcher, guards=guards, texts=texts)
         links = {_digest(link): link for link in map(linker.link, inexact) if link}
-        sample = sorted(links)[:MOST_JUDGED]  # By hash, so at random.
+        sample = sorted(links)[:MAX_JUDGED]  # The order of the hashes is as good as random.
         judged |= {digest: links[digest] for digest in sample}
         result[matcher if guards else f"{matcher} without guards"] = {
             "inexact links": len(links),

@@ -14,7 +14,7 @@ RELATIONS, KEYWORDS, TEXT_WORDS = 50, 12, 200
 
 
 def scale(fraction: float = 1.0) -> None:
-    """Time and memory. Only the full size is recorded."""
+    """The time and memory of linking at scale. --fraction shrinks the graph and the documents."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         result: dict[str, object] = {**_write_inputs(folder, fraction)}
@@ -23,8 +23,7 @@ def scale(fraction: float = 1.0) -> None:
         result["from the saved index"] = _measured(*link, "--graph", index)
         result["index megabytes"] = round(index.stat().st_size / 1e6, 1)
     print(json.dumps(result, indent=1))
-    if fraction == 1:
-        record("linking-scale", result)
+    record("linking-scale", result)
 
 
 def _write_inputs(folder: Path, fraction: float) -> dict[str, int]:
@@ -52,7 +51,7 @@ def _write_inputs(folder: Path, fraction: float) -> dict[str, int]:
         file.writelines(f"{a}\trelation {random.randrange(RELATIONS)}\t{b}\n" for a, b in pairs)
 
     def keyword(name: str) -> str:
-        """A tenth each are plural, misspelt and unknown."""
+        """A keyword for the name: a tenth of them are plural, a tenth misspelt and a tenth unknown."""
         kind, place = random.randrange(10), random.randrange(len(name))
         changed = (name + "s", name[:place] + name[place + 1 :], phrase(2))
         return changed[kind] if kind < len(changed) else name.capitalize()

@@ -15,7 +15,7 @@ from benchmarks.footprint import footprint
 from benchmarks.record import record
 from benchmarks.speed.__main__ import AGENDA
 from benchmarks.speed.levi import random_triples
-from benchmarks.speed.measure import Row, alternate, peak_megabytes
+from benchmarks.speed.measure import CPU, alternate, median_ratio, peak_megabytes
 from graphs import LeviTransform
 from graphs.nn import GraphEncoder
 from kg2text.data.example import Example
@@ -29,7 +29,7 @@ from kg2text.training.corpus import Corpus
 from kg2text.training.step import Stepper
 
 ABSTRACTS = 400_000
-# A model too small to count, and enough steps to fill the cache of encoded examples.
+# A model so small that its own memory is negligible, and enough steps to fill the cache of encoded examples.
 SETTINGS = (
     "model.channels=8",
     "model.hidden_channels=8",
@@ -45,12 +45,13 @@ app = typer.Typer(add_completion=False)
 
 @app.command()
 def growth(data: Path, rounds: int = 3) -> None:
-    """DATA is the folder with agenda/."""
+    """The factors by which time and memory grow with ten times the input. DATA has agenda/."""
     reuse_freed_memory()
     examples, config = kg2text.read_examples(data / AGENDA), load_recipe("medwriter-small")
     torch.manual_seed(0)
     model = build_model(config, Corpus(examples, []).tokenizer(config), Plugins.of(config))
-    stepper, encoder = Stepper(model, config.training, Processes()), GraphEncoder(128, 2, "edge-attention")
+    stepper = Stepper(model, config.training, Processes())
+    encoder = GraphEncoder(128, 2, "edge-attention")
 
     def nodes(triples: int) -> Callable[..., Any]:
         graph = LeviTransform()(random_triples(triples))
@@ -72,9 +73,9 @@ def growth(data: Path, rounds: int = 3) -> None:
     factors = {}
     for name, build, size in (("triples", nodes, 2000), ("words", words, 80), ("examples", epoch, 20)):
         small, large = build(size), build(10 * size)
-        seconds = alternate({"small": small, "large": large}, rounds)
-        least, most = (peak_megabytes(work, torch.device("cpu")) for work in (small, large))
-        time = Row.of(name, "", seconds["small"], seconds["large"], None).ratio
+        seconds = alternate({"small": small, "large": large}, rounds, CPU)
+        least, most = (peak_megabytes(work, CPU) for work in (small, large))
+        time = median_ratio(seconds["large"], seconds["small"])
         factors[name] = {
             "from": size,
             "to": 10 * size,
@@ -93,9 +94,8 @@ def corpus(data: Path) -> None:
         with path.open("w", encoding="utf-8") as file:
             file.writelines(_copies(kg2text.read_examples(data / AGENDA)))
         options = ["--out", f"{scratch}/run", "--recipe", "medwriter"]
-        gigabytes = (
-            footprint("train", path, *options, *(f"--set={item}" for item in SETTINGS)).peak_bytes / 1e9
-        )
+        options += [f"--set={setting}" for setting in SETTINGS]
+        gigabytes = footprint("train", path, *options).peak_bytes / 1e9
     record("scaling-corpus", {"abstracts": ABSTRACTS, "settings": SETTINGS, "peak_gb": round(gigabytes, 2)})
 
 

@@ -1,4 +1,4 @@
-"""t5-graph on WebNLG 2017, beside t5-linear at the same steps and itself with shuffled edges."""
+"""t5-graph on WebNLG 2017, compared with t5-linear at equal steps, and with its own edges shuffled."""
 
 import json
 from pathlib import Path
@@ -50,7 +50,8 @@ def main(webnlg: Path, steps: int = 2300, out: Path = Path("runs")) -> None:
 
 def texts(name: str, webnlg: Path, out: Path) -> Path:
     """The file with a row's texts for the test set, written if it is not there."""
-    if not (path := out / f"{name}.jsonl").exists():
+    path = out / f"{name}.jsonl"
+    if not path.exists():
         row = ROWS[name]
         generator = kg2text.load(out / row.recipe)
         if row.shuffled:

@@ -1,6 +1,7 @@
 """MedWriter's Tables 1 and 2, for any corpus with keywords, triples and texts."""
 
 import json
+import math
 from pathlib import Path
 from typing import Any
 
@@ -29,13 +30,11 @@ def run_tables(
 ) -> None:
     """Trains every row on the same keywords for the same number of steps, on batches of the same size."""
     reuse_freed_memory()
-    recipes, settings = (
-        ["medwriter-small", "default"],
-        settings | {"training.batch_tokens": None, "search.grounding": False},
-    )
+    recipes = ["medwriter-small", "default"]
+    settings = settings | {"training.batch_tokens": None, "search.grounding": False}
     if paper_size:
         name, recipes = f"{name}-paper-size", ["medwriter", "large"]
-        steps = PAPER_EPOCHS * -(-len(parts.train) // PAPER_BATCH)
+        steps = PAPER_EPOCHS * math.ceil(len(parts.train) / PAPER_BATCH)
         settings |= {"training.batch_size": PAPER_BATCH, "training.validations": PAPER_EPOCHS}
     summary = kg2text.compare(
         parts.train,
@@ -64,7 +63,7 @@ def run_tables(
 
 
 def copy_input(example: Example) -> str:
-    """The keywords, then the triples."""
+    """The text of a baseline that only copies its input: the keywords, then the triples."""
     facts = (f"{example.label(s)} {relation} {example.label(o)}" for s, relation, o in example.triples)
     return " ".join([*example.keywords, *facts])
 

@@ -1,14 +1,12 @@
 """Trains a recipe on WebNLG 2017 for a number of minutes, and scores it on the dev and test sets."""
 
 import json
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import typer
 
 import kg2text
+from benchmarks.footprint import footprint
 from benchmarks.record import record
 
 TEST = "test/testdata_with_lex.xml"
@@ -19,11 +17,12 @@ def main(webnlg: Path, recipe: str = "default", minutes: int = 20, out: Path = P
     name = f"webnlg-{recipe}-{minutes}min"
     run = out / name
     options = ["--valid", webnlg / "dev", "--recipe", recipe, "--minutes", minutes, "--out", run]
-    seconds = {"train": timed_command("train", webnlg / "train", *options)}
+    seconds = {"train": round(footprint("train", webnlg / "train", *options).seconds, 1)}
     scores = {}
     for part, data in (("dev", webnlg / "dev"), ("test", webnlg / TEST)):
         texts = out / f"{name}-{part}.jsonl"
-        seconds[f"generate {part}"] = timed_command("generate", run, data, "--no-grounding", "--out", texts)
+        generating = footprint("generate", run, data, "--no-grounding", "--out", texts)
+        seconds[f"generate {part}"] = round(generating.seconds, 1)
         for protocol in ("webnlg2017", "webnlg2017-unicode"):
             groups = kg2text.evaluate(texts, data, protocol)["scores"]
             scores[f"{part} {protocol}"] = {group: groups[group]["bleu"] for group in groups}
@@ -32,13 +31,6 @@ def main(webnlg: Path, recipe: str = "default", minutes: int = 20, out: Path = P
     parameters = json.loads((run / "run.json").read_bytes())["parameters"]
     facts = {"parameters": parameters, "steps": last["step"], "epochs": last["epoch"]}
     record(name, {**facts, "seconds": seconds, "bleu": scores})
-
-
-def timed_command(*arguments: object) -> float:
-    """Runs a whole command, as a user would."""
-    began = time.monotonic()
-    subprocess.run([sys.executable, "-m", "kg2text", *map(str, arguments)], check=True)
-    return round(time.monotonic() - began, 1)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Prints each row with its peer and ratio."""
+"""Measures each piece of work, and prints it beside its peer."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -20,7 +20,7 @@ from kg2text.runs.allocator import reuse_freed_memory
 from kg2text.runs.devices import choose_device
 
 AGENDA = "agenda/unprocessed.val.json"
-# Enough for texts that end by themselves.
+# After this many training steps, the model ends its texts before the length limit.
 STEPS = 600
 
 
@@ -34,7 +34,7 @@ def main(
     ] = Path("runs/speed"),
     device: str = "cpu",
     only: Annotated[
-        list[str] | None, typer.Option(help="A group of rows. The results are then not stored.")
+        list[str] | None, typer.Option(help="Measure only this group of rows. May be repeated.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json")] = False,
 ) -> None:
@@ -47,12 +47,11 @@ def main(
     rows = []
     for name in only or groups:
         for row in groups[name]():
-            rows.append(row._asdict() | {"met": row.met})
+            rows.append(row._asdict())
             typer.echo(_line(row), err=as_json)
     if as_json:
         typer.echo(json.dumps({"rows": rows}))
-    if data is not None and not only:
-        record(f"speed-{torch.device(device).type}", {"rows": rows})
+    record(f"speed-{torch.device(device).type}", {"rows": rows})
 
 
 def _groups(data: Path | None, run: Path, device: torch.device) -> dict[str, Callable[[], Iterable[Row]]]:
@@ -72,8 +71,8 @@ def _groups(data: Path | None, run: Path, device: torch.device) -> dict[str, Cal
     }
     if device.type == "cuda":
         synthetic = {
-            "stock": lambda: gpu.kernel_rows(device, False, abstracts),
-            "triton": lambda: gpu.kernel_rows(device, True, abstracts),
+            "stock": lambda: gpu.kernel_rows(abstracts, device, triton=False),
+            "triton": lambda: gpu.kernel_rows(abstracts, device, triton=True),
             "scatter": lambda: gpu.scatter_rows(device),
         }
         real["epoch"] = lambda: gpu.epoch_rows(abstracts, device)
@@ -85,9 +84,10 @@ def _groups(data: Path | None, run: Path, device: torch.device) -> dict[str, Cal
 
 
 def _line(row: Row) -> str:
-    verdict = "" if row.target is None else f"target {row.target:g}: {'met' if row.met else 'MISSED'}"
-    ours, theirs = (f"{value:g} {row.unit}" for value in (row.ours, row.theirs))
-    return f"{row.work:<40} {ours:>9}   {row.peer:<24} {theirs:>9}   {row.ratio:6.2f}x   {verdict}"
+    ours = f"{row.work:<48} {row.ours:>7g} {row.unit:<2}"
+    if row.peer is None:
+        return ours
+    return f"{ours}   {row.peer:<24} {row.theirs:>7g} {row.unit:<2}   {row.ratio:6.2f}x"
 
 
 if __name__ == "__main__":

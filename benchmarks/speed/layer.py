@@ -19,17 +19,17 @@ def layer_rows(
 ) -> Iterator[Row]:
     """With `hub`, one node is joined to all others both ways, as a global node is."""
     torch.manual_seed(0)
-    channels, mixed = HEADS * HEAD_CHANNELS, dtype != torch.float32
+    channels = HEADS * HEAD_CHANNELS
+    mixed = dtype != torch.float32
     x = torch.randn(NODES, channels, device=device, requires_grad=True)
-    grad, unsorted = torch.randn_like(x), torch.randint(NODES, (2, EDGES), device=device)
+    grad = torch.randn_like(x)
+    unsorted = torch.randint(NODES, (2, EDGES), device=device)
     if hub:
         unsorted[:, :NODES] = torch.stack([torch.arange(NODES), torch.zeros(NODES, dtype=torch.long)])
         unsorted[:, -NODES:] = unsorted[:, :NODES].flip(0)
     presorted, order = sort_by_target(unsorted, NODES)
-    ours, peer = (
-        GraphAttention(channels, HEADS).to(device),
-        TransformerConv(channels, HEAD_CHANNELS, HEADS).to(device),
-    )
+    ours = GraphAttention(channels, HEADS).to(device)
+    peer = TransformerConv(channels, HEAD_CHANNELS, HEADS).to(device)
 
     def run(layer: nn.Module, edge_index: Tensor, _: int = 0) -> None:
         with torch.autocast(device.type, dtype if mixed else None, enabled=mixed):
@@ -41,10 +41,15 @@ def layer_rows(
         "peer": partial(run, peer, unsorted[:, order]),
         "unsorted": partial(run, ours, unsorted),
     }
-    seconds = alternate(contenders, rounds)
-    traits = [attention_backend(device), *["hub"] * hub, *[str(dtype)] * mixed]
-    work, name = f"attention layer ({', '.join(traits)})", "TransformerConv"
-    yield Row.of(f"{work}, edges sorted", name, seconds["ours"], seconds["peer"], 4 if x.is_cpu else 3)
-    yield Row.of(f"{work}, sort included", name, seconds["unsorted"], seconds["peer"], None)
-    mine, theirs = ([peak_megabytes(contenders[key], device)] for key in ("unsorted", "peer"))
-    yield Row.of(f"{work}, peak memory", name, mine, theirs, 3 if x.is_cpu else None, "MB")
+    seconds = alternate(contenders, rounds, device)
+    variant = attention_backend(device)
+    if hub:
+        variant += ", hub"
+    if mixed:
+        variant += f", {dtype}"
+    work, name = f"attention layer ({variant})", "TransformerConv"
+    yield Row.of(f"{work}, edges sorted", name, seconds["ours"], seconds["peer"])
+    yield Row.of(f"{work}, sort included", name, seconds["unsorted"], seconds["peer"])
+    our_peak = peak_megabytes(contenders["unsorted"], device)
+    their_peak = peak_megabytes(contenders["peer"], device)
+    yield Row.of(f"{work}, peak memory", name, [our_peak], [their_peak], unit="MB")

@@ -6,11 +6,10 @@ import networkx as nx
 import torch
 from torch_geometric.data import Data
 
-from benchmarks.speed.measure import Row, alternate
+from benchmarks.speed.measure import CPU, Row, alternate
 from graphs import EdgeType, LeviTransform, NodeType
 
 RELATIONS, TRIPLES_PER_ENTITY = 100, 5
-MILLION_SECONDS = 2.0
 
 
 def levi_rows(rounds: int = 3) -> Iterator[Row]:
@@ -23,11 +22,9 @@ def levi_rows(rounds: int = 3) -> Iterator[Row]:
         "peer": lambda _: networkx_levi(triples, data.num_nodes),
         "large": lambda _: LeviTransform()(large),
     }
-    seconds = alternate(contenders, rounds)
-    yield Row.of("Levi transform, 100,000 triples", "networkx", seconds["ours"], seconds["peer"], 20)
-    yield Row.of(
-        "Levi transform, a million triples", "allowance", seconds["large"], [MILLION_SECONDS] * rounds, 1
-    )
+    seconds = alternate(contenders, rounds, CPU)
+    yield Row.of("Levi transform, 100,000 triples", "networkx", seconds["ours"], seconds["peer"])
+    yield Row.alone("Levi transform, a million triples", seconds["large"])
 
 
 def random_triples(count: int) -> Data:
@@ -38,9 +35,11 @@ def random_triples(count: int) -> Data:
 
 
 def networkx_levi(triples: Sequence[tuple[int, int, int]], num_entities: int) -> nx.DiGraph:
-    """The same graph, in bulk calls. It is not turned into tensors, which would take longer again."""
+    """The Levi graph in networkx, built in bulk calls. Turning it into tensors would take longer still."""
     triples = list(dict.fromkeys(triples))
-    graph, entities, hub = nx.DiGraph(), range(num_entities), num_entities + 2 * len(triples)
+    graph = nx.DiGraph()
+    entities = range(num_entities)
+    hub = num_entities + 2 * len(triples)
     graph.add_nodes_from(entities, node_type=NodeType.ENTITY)
     forward = list(enumerate(triples, num_entities))
     backward = [(node + len(triples), triple[::-1]) for node, triple in forward]

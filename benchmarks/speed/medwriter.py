@@ -11,7 +11,7 @@ from torch_geometric.data import Batch
 from torch_geometric.nn import TransformerConv
 from torch_geometric.utils import to_dense_adj, to_dense_batch
 
-from benchmarks.speed.measure import Row, alternate, limit, matmul
+from benchmarks.speed.measure import Row, alternate, matmul, matmul_limit
 from graphs.nn import GraphEncoder
 from graphs.ops import attention_backend
 from kg2text.config import Config, ModelConfig
@@ -40,27 +40,21 @@ def paper_model(examples: list[Example], device: torch.device) -> tuple[CopyMode
 
 
 def full_batches(examples: list[Example], model: CopyModel, config: Config, count: int) -> list[list[Any]]:
-    """The first that training would take."""
+    """The first `count` batches of full size that training would take."""
     batches = TrainingBatches(examples, model, config.training).epoch(0)
     return list(islice((batch for batch in batches if len(batch) == config.training.batch_size), count))
 
 
 def step_rows(examples: list[Example], device: torch.device, rounds: int = 5) -> Iterator[Row]:
     model, config = paper_model(examples, device)
-    batches, stepper = (
-        full_batches(examples, model, config, rounds),
-        Stepper(model, config.training, Processes()),
-    )
+    batches = full_batches(examples, model, config, rounds)
+    stepper = Stepper(model, config.training, Processes())
     rate = config.training.learning_rate
-    seconds = alternate({"ours": lambda i: stepper.train(batches[i], rate), "limit": matmul(device)}, rounds)
+    contenders = {"ours": lambda number: stepper.train(batches[number], rate), "matmul": matmul(device)}
+    seconds = alternate(contenders, rounds, device)
     flops = [sum(_step_flops(example, config.model) for example in batch) for batch in batches]
-    yield Row.of(
-        "medwriter training step",
-        "matmul limit",
-        seconds["ours"],
-        limit(flops, seconds["limit"]),
-        _on_cpu(0.65, device),
-    )
+    limit = matmul_limit(flops, seconds["matmul"])
+    yield Row.of("medwriter training step", "matmul limit", seconds["ours"], limit)
 
 
 def encoder_rows(examples: list[Example], device: torch.device, rounds: int = 21) -> Iterator[Row]:
@@ -82,12 +76,12 @@ def encoder_rows(examples: list[Example], device: torch.device, rounds: int = 21
         torch.autograd.grad(encoder(x.requires_grad_(), graph), (x, *encoder.parameters()), x.detach())
 
     contenders = {name: partial(run, encoder.to(device)) for name, encoder in encoders.items()}
-    seconds = alternate({**contenders, "limit": matmul(device)}, rounds)
+    seconds = alternate({**contenders, "matmul": matmul(device)}, rounds, device)
     work = f"paper-size encoder ({attention_backend(device)})"
     for peer in list(encoders)[1:]:
-        yield Row.of(work, peer, seconds["ours"], seconds[peer], _on_cpu(1, device))
+        yield Row.of(work, peer, seconds["ours"], seconds[peer])
     flops = [_encoder_flops(graph, size) for _, graph in batches]
-    yield Row.of(work, "matmul limit", seconds["ours"], limit(flops, seconds["limit"]), _on_cpu(0.85, device))
+    yield Row.of(work, "matmul limit", seconds["ours"], matmul_limit(flops, seconds["matmul"]))
 
 
 class _DenseEncoder(nn.Module):
@@ -104,18 +98,13 @@ class _DenseEncoder(nn.Module):
 
     def forward(self, x: Tensor, graph: Batch) -> Tensor:
         padded, real = to_dense_batch(x, graph.batch)
-        joined = to_dense_adj(graph.edge_index.flip(0), graph.batch) + torch.eye(
-            real.size(1), device=x.device
-        )
+        loops = torch.eye(real.size(1), device=x.device)
+        joined = to_dense_adj(graph.edge_index.flip(0), graph.batch) + loops
         return self.blocks(padded, (joined == 0).repeat_interleave(self.heads, dim=0))[real]
 
 
-def _on_cpu(target: float, device: torch.device) -> float | None:
-    return target if device.type == "cpu" else None
-
-
 def _flops(products: Sequence[int]) -> int:
-    """A multiplication and an addition, once forward and twice backward."""
+    """Each product costs a multiplication and an addition, once forward and twice backward."""
     return 6 * sum(products)
 
 

@@ -7,15 +7,15 @@ from tempfile import TemporaryDirectory
 import torch
 
 import kg2text
+from benchmarks.footprint import footprint
 from benchmarks.speed.measure import Row, alternate
-from benchmarks.webnlg import TEST, timed_command
+from benchmarks.webnlg import TEST
 from kg2text.data.batching import bucket
 from kg2text.errors import import_extra
 from kg2text.models.vocabulary import END, PAD, START, UNKNOWN
 from kg2text.search import SearchState, beam_search
 
 BEAM, BATCH, LENGTH = 4, 64, 32
-COMMAND_SECONDS = 45.0
 
 
 @torch.inference_mode()
@@ -40,9 +40,8 @@ def beam_rows(run: Path, webnlg: Path, device: torch.device, stride: int = 3) ->
     bart = transformers.BartForConditionalGeneration(config).to(device).eval()
 
     encoded = [model.encode(e.model_copy(update={"text": ()})) for e in kg2text.read_examples(webnlg / TEST)]
-    groups = [[encoded[row] for row in rows] for rows in bucket([item.size for item in encoded], BATCH)][
-        ::stride
-    ]
+    buckets = list(bucket([item.size for item in encoded], BATCH))
+    groups = [[encoded[row] for row in rows] for rows in buckets[::stride]]
     batches = [model.collate(group) for group in groups]
 
     def ours(number: int) -> None:
@@ -62,21 +61,12 @@ def beam_rows(run: Path, webnlg: Path, device: torch.device, stride: int = 3) ->
         )
         assert written.size(1) == 1 + LENGTH
 
-    seconds = alternate({"ours": ours, "peer": peer}, len(batches))
-    yield Row.of("beam search", "transformers' BART", seconds["ours"], seconds["peer"], 1.5)
+    seconds = alternate({"ours": ours, "peer": peer}, len(batches), device)
+    yield Row.of("beam search", "transformers' BART", seconds["ours"], seconds["peer"])
 
 
 def command_rows(run: Path, webnlg: Path, device: torch.device, rounds: int = 3) -> Iterator[Row]:
     with TemporaryDirectory() as scratch:
-        arguments = (
-            "generate",
-            "--no-grounding",
-            run,
-            webnlg / TEST,
-            "--device",
-            device,
-            "--out",
-            Path(scratch, "texts.jsonl"),
-        )
-        seconds = [timed_command(*arguments) for _ in range(rounds)]
-    yield Row.of("kg2text generate, WebNLG test set", "allowance", seconds, [COMMAND_SECONDS] * rounds, 1)
+        options = ["--no-grounding", "--device", device, "--out", Path(scratch, "texts.jsonl")]
+        seconds = [footprint("generate", run, webnlg / TEST, *options).seconds for _ in range(rounds)]
+    yield Row.alone("kg2text generate, WebNLG test set", seconds)

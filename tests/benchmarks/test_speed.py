@@ -7,7 +7,7 @@ from torch.utils.flop_counter import FlopCounterMode
 import kg2text
 from benchmarks.speed import medwriter
 from benchmarks.speed.levi import networkx_levi, random_triples
-from benchmarks.speed.measure import Row, peak_megabytes
+from benchmarks.speed.measure import Row, alternate, peak_megabytes
 from graphs import LeviTransform
 from kg2text.config import updated
 
@@ -51,5 +51,20 @@ def test_peak_memory_counts_what_is_held_at_once():
 
 
 def test_a_ratio_is_the_median_over_rounds():
-    row = Row.of("work", "peer", [1, 2, 10], [4, 4, 30], target=3.5)
-    assert (row.ours, row.theirs, row.ratio, row.met) == (2, 4, 3, False)
+    row = Row.of("work", "peer", [1, 2, 10], [4, 4, 30])
+    assert (row.ours, row.theirs, row.ratio) == (2, 4, 3)
+
+
+def test_time_and_memory_are_those_of_the_device_that_was_asked_for(monkeypatch):
+    second, asked = torch.device("cuda:1"), []
+
+    def spy(device=None):
+        asked.append(device)
+        return 0
+
+    monkeypatch.setattr(torch.accelerator, "synchronize", spy)
+    for name in ("reset_peak_memory_stats", "memory_allocated", "max_memory_allocated"):
+        monkeypatch.setattr(torch.cuda, name, spy)
+    alternate({"work": lambda _: None}, 1, second)
+    peak_megabytes(lambda: None, second)
+    assert asked == [second] * 7  # Before and after each of two rounds, and three times for memory.
