@@ -11,7 +11,7 @@ Reduce = Literal["sum", "mean", "max"]
 
 @cache
 def scatter_backends() -> tuple[str, ...]:
-    """The back ends that work in this environment."""
+    """The names of the back ends of `scatter` that are installed."""
     try:
         import torch_scatter  # noqa: F401
     except (ImportError, OSError, RuntimeError):  # A build for another torch or CUDA fails only at import.
@@ -20,13 +20,18 @@ def scatter_backends() -> tuple[str, ...]:
 
 
 def scatter_backend(device: torch.device) -> str:
-    """The back end that runs by default.
+    """The name of the back end that `scatter` uses on this device by default.
 
     torch-scatter gains nothing on a CPU, ignores torch's deterministic mode, and cannot be compiled.
     """
     if device.type != "cuda" or torch.compiler.is_compiling() or torch.are_deterministic_algorithms_enabled():
         return "torch"
-    return scatter_backends()[-1]
+    return "torch_scatter" if _torch_scatter_has_cuda() else "torch"
+
+
+def _torch_scatter_has_cuda() -> bool:
+    # A build made without nvcc imports and works on a CPU, but raises when it is given a CUDA tensor.
+    return "torch_scatter" in scatter_backends() and torch.ops.torch_scatter.cuda_version() != -1
 
 
 def scatter(
@@ -40,8 +45,9 @@ def scatter(
     """Reduces the slices of `src` along `dim` that share an index. An empty group gives 0.
 
     Args:
-        index: One group per slice, or one per element if it has the shape of `src`.
-        backend: One of `scatter_backends()`; by default chosen by device.
+        index: The group of each slice, or of each element if it has the shape of `src`.
+        dim_size: The number of groups.
+        backend: One of `scatter_backends()`. By default it is chosen by device.
     """
     backend = backend or scatter_backend(src.device)
     if backend != "torch" and backend not in scatter_backends():

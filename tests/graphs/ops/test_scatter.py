@@ -1,7 +1,10 @@
+import sys
+from types import ModuleType, SimpleNamespace
+
 import pytest
 import torch
 
-from graphs.ops import scatter, scatter_backends, scatter_softmax
+from graphs.ops import scatter, scatter_backend, scatter_backends, scatter_softmax
 
 REDUCTIONS = {"sum": torch.sum, "mean": torch.mean, "max": torch.amax}
 
@@ -37,6 +40,17 @@ def test_an_index_per_element(backend, device):
 def test_softmax_survives_huge_scores(device):
     scores, index = torch.tensor([1e30, -1e30, 1e30, -1e30]), torch.tensor([0, 0, 0, 2])
     assert scatter_softmax(scores.to(device), index.to(device), 3).tolist() == [0.5, 0, 0.5, 1]
+
+
+@pytest.mark.parametrize(("cuda_version", "expected"), [(-1, "torch"), (12080, "torch_scatter")])
+def test_cuda_uses_torch_scatter_only_if_it_was_built_for_cuda(monkeypatch, request, cuda_version, expected):
+    monkeypatch.setitem(sys.modules, "torch_scatter", ModuleType("torch_scatter"))
+    monkeypatch.setattr(torch.ops, "torch_scatter", SimpleNamespace(cuda_version=lambda: cuda_version))
+    monkeypatch.setattr(torch, "are_deterministic_algorithms_enabled", lambda: False)
+    scatter_backends.cache_clear()
+    request.addfinalizer(scatter_backends.cache_clear)
+    assert scatter_backend(torch.device("cuda")) == expected
+    assert scatter_backend(torch.device("cpu")) == "torch"
 
 
 def test_unknown_backend():
