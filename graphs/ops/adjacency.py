@@ -29,7 +29,11 @@ _CACHE = WeakIdKeyDictionary()
 
 
 def sort_by_target(edge_index: Tensor, num_nodes: int) -> tuple[Tensor, Tensor]:
-    """The edges sorted by target, and the permutation. Layers that get the result share one `Adjacency`."""
+    """Returns the edges sorted by target, and the permutation that sorts them.
+
+    The edges come back as an `EdgeIndex`. All calls of `edge_attention` that are given it share one sparse
+    matrix, which is built at the first call.
+    """
     edge_index = _plain(edge_index)
     order = edge_index[1].argsort(stable=True)
     edges = edge_index.index_select(1, order).long()
@@ -40,11 +44,12 @@ def sort_by_target(edge_index: Tensor, num_nodes: int) -> tuple[Tensor, Tensor]:
 
 
 def adjacency_of(edge_index: Tensor, num_nodes: int, heads: int) -> Adjacency:
-    """Built once for an `EdgeIndex`, which may not change, and at every call for a plain tensor."""
+    """The edges' sparse matrix. It is cached for an `EdgeIndex`, which must not be changed afterwards."""
     if torch.compiler.is_compiling() or not isinstance(edge_index, EdgeIndex):
         return _build(edge_index, num_nodes, heads)
-    # Autograd cannot save what was made in inference mode.
-    built, key = _CACHE.setdefault(edge_index, {}), (num_nodes, heads, torch.is_inference_mode_enabled())
+    built = _CACHE.setdefault(edge_index, {})
+    # The mode is in the key because autograd cannot save tensors that were made in inference mode.
+    key = (num_nodes, heads, torch.is_inference_mode_enabled())
     if key not in built:
         built[key] = _build(edge_index, num_nodes, heads)
     return built[key]
@@ -55,7 +60,7 @@ def _build(edge_index: Tensor, num_nodes: int, heads: int) -> Adjacency:
     return Adjacency(Entries(*parts[:4]), Entries(*parts[4:]))
 
 
-# An operator, so that torch.compile does not look into the check of the values.
+# A custom operator, because torch.compile cannot trace the bounds check, which depends on values.
 @torch.library.custom_op("graphs::fold_heads", mutates_args=())
 def _fold(edge_index: Tensor, num_nodes: int, heads: int) -> list[Tensor]:
     _check_bounds(edge_index, num_nodes)
@@ -67,7 +72,8 @@ def _fold(edge_index: Tensor, num_nodes: int, heads: int) -> list[Tensor]:
 
 @_fold.register_fake
 def _(edge_index: Tensor, num_nodes: int, heads: int) -> list[Tensor]:
-    sizes = [num_nodes * heads + 1, *[edge_index.size(1) * heads] * 3]
+    num_entries = edge_index.size(1) * heads
+    sizes = [num_nodes * heads + 1, num_entries, num_entries, num_entries]  # The fields of `Entries`.
     return [edge_index.new_empty(size, dtype=torch.long) for size in sizes * 2]
 
 
@@ -86,6 +92,6 @@ def _check_bounds(edge_index: Tensor, num_nodes: int) -> None:
         inside = (edge_index.min() >= 0) & (edge_index.max() < num_nodes)
         message = f"edge_index names a node outside the {num_nodes} rows of x"
         if edge_index.is_cuda:
-            torch._assert_async(inside, message)  # The kernels trust their indices; the host need not wait.
+            torch._assert_async(inside, message)  # Checked on the device, so that the host need not wait.
         elif not inside:
             raise ValueError(message)

@@ -12,7 +12,10 @@ from graphs.ops.sparse_products import BACKENDS, sampled_dot, sparse_matmul
 
 
 def attention_backend(device: torch.device) -> str:
-    """The back end that runs by default. Triton has not been run on a GPU, so it must be asked for."""
+    """The name of the back end that `edge_attention` uses on this device by default.
+
+    The Triton kernels have not been run on a GPU, so they need `GRAPHS_TRITON=1` in the environment.
+    """
     if device.type == "cpu":
         return "csr"
     return "triton" if device.type == "cuda" and os.environ.get("GRAPHS_TRITON") == "1" else "gather"
@@ -30,11 +33,13 @@ def edge_attention(
     """Scaled dot-product attention of every node over the sources of its incoming edges.
 
     Args:
-        query, key, value: [N, H, D].
+        query: [N, H, D], for N nodes and H heads of D channels.
+        key: [N, H, D].
+        value: [N, H, D].
         edge_index: [2, E]. Pass an `EdgeIndex`, as `sort_by_target` gives, to sort once for several calls.
         bias: [E, H], added to the scores.
         dropout: The share of weights to drop.
-        backend: `csr`, `gather` or `triton`; by default chosen by device.
+        backend: `csr`, `gather` or `triton`. By default it is chosen by device.
 
     Returns:
         The output [N, H, D], zero for a node with no incoming edge, and the weights [E, H] before
@@ -51,11 +56,9 @@ def edge_attention(
 
     scores = sampled_dot(query.flatten(0, 1), key.flatten(0, 1), adjacency, backend) * channels**-0.5
     if bias is not None:
-        scores = scores + bias.expand(edge_index.size(1), heads).flatten().index_select(0, order).to(
-            scores.dtype
-        )
+        sorted_bias = bias.expand(edge_index.size(1), heads).flatten().index_select(0, order)
+        scores = scores + sorted_bias.to(scores.dtype)
     weights = scatter_softmax(scores, rows, num_nodes * heads)
     out = sparse_matmul(F.dropout(weights, dropout), value.flatten(0, 1), adjacency, backend)
-    return out.view(value.shape), torch.empty_like(weights).scatter_(0, order, weights.detach()).view(
-        -1, heads
-    )
+    weights_in_edge_order = torch.empty_like(weights).scatter_(0, order, weights.detach())
+    return out.view(value.shape), weights_in_edge_order.view(-1, heads)

@@ -1,7 +1,8 @@
 """The two products that edge attention is made of. Each is the other's gradient.
 
-They are operators, so that autograd keeps their inputs alone and torch.compile takes them whole.
-R is the number of rows, and K of entries.
+They are custom operators, so that autograd saves only their inputs and torch.compile does not trace into
+them. An operator takes no named tuples, so `matrix` is an `Adjacency` as a flat list of eight tensors.
+In shapes, R is the number of rows and K the number of entries.
 """
 
 import importlib
@@ -19,14 +20,14 @@ class Kernels(Protocol):
     """A module of `graphs.ops.kernels`. Inputs are contiguous, and there is at least one entry."""
 
     def dot(self, left: Tensor, right: Tensor, entries: Entries) -> Tensor:
-        """[R, D] twice -> [K], in single precision or more."""
+        """Computes `sampled_dot`: [R, D] and [R, D] -> [K], in at least single precision."""
 
     def weighted_sum(self, weights: Tensor, dense: Tensor, entries: Entries) -> Tensor:
-        """[K] and [R, D] -> [R, D], in single precision or more."""
+        """Computes `sparse_matmul`: [K] and [R, D] -> [R, D], in at least single precision."""
 
 
 def sampled_dot(left: Tensor, right: Tensor, adjacency: Adjacency, backend: str) -> Tensor:
-    """Per entry, the product of its row of `left` and its column's row of `right`."""
+    """For each entry (i, j) of the matrix, the dot product of `left[i]` and `right[j]`."""
     return _dot(left, right, [*adjacency.incoming, *adjacency.outgoing], backend)
 
 
@@ -55,11 +56,10 @@ def _dot(left: Tensor, right: Tensor, matrix: list[Tensor], backend: str) -> Ten
 def _matmul(weights: Tensor, dense: Tensor, matrix: list[Tensor], backend: str, transposed: bool) -> Tensor:
     if not len(weights):
         return dense.new_zeros(dense.shape)
-    entries = Entries(*matrix[4:] if transposed else matrix[:4])
+    entries = Entries(*matrix[4:]) if transposed else Entries(*matrix[:4])
     weights = weights.index_select(0, entries.order) if transposed else weights.contiguous()
-    return (
-        _kernels(backend).weighted_sum(weights.detach(), dense.detach().contiguous(), entries).to(dense.dtype)
-    )
+    out = _kernels(backend).weighted_sum(weights.detach(), dense.detach().contiguous(), entries)
+    return out.to(dense.dtype)
 
 
 @_dot.register_fake
@@ -78,16 +78,20 @@ def _save(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
 
 
 def _dot_backward(ctx: Any, grad: Tensor) -> tuple[Any, ...]:
-    (left, right, *matrix), (backend,) = ctx.saved_tensors, ctx.options
+    left, right, *matrix = ctx.saved_tensors
+    (backend,) = ctx.options
     grad_left = _matmul(grad, right, matrix, backend, False)
-    return grad_left, _matmul(grad, left, matrix, backend, True), [None] * len(matrix), None
+    grad_right = _matmul(grad, left, matrix, backend, True)
+    return grad_left, grad_right, [None] * len(matrix), None
 
 
 def _matmul_backward(ctx: Any, grad: Tensor) -> tuple[Any, ...]:
-    (weights, dense, *matrix), (backend, transposed) = ctx.saved_tensors, ctx.options
+    weights, dense, *matrix = ctx.saved_tensors
+    backend, transposed = ctx.options
     left, right = (dense, grad) if transposed else (grad, dense)
     grad_dense = _matmul(weights, grad, matrix, backend, not transposed)
-    return _dot(left, right, matrix, backend), grad_dense, [None] * len(matrix), None, None
+    grad_weights = _dot(left, right, matrix, backend)
+    return grad_weights, grad_dense, [None] * len(matrix), None, None
 
 
 _dot.register_autograd(_dot_backward, setup_context=_save)

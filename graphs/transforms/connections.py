@@ -14,9 +14,9 @@ class SelfLoops(BaseTransform):
 
     def forward(self, data: Data) -> Data:
         data = typed(data)
-        lacking = torch.ones_like(data.node_type, dtype=torch.bool)
-        lacking[data.edge_index[0, edges_of_type(data, EdgeType.SELF_LOOP)]] = False
-        nodes = lacking.nonzero().view(-1)
+        needs_loop = torch.ones_like(data.node_type, dtype=torch.bool)
+        needs_loop[data.edge_index[0, edges_of_type(data, EdgeType.SELF_LOOP)]] = False
+        nodes = needs_loop.nonzero().view(-1)
         add_edges(data, nodes, nodes, EdgeType.SELF_LOOP)
         return data
 
@@ -36,7 +36,7 @@ class GlobalNode(BaseTransform):
 
 
 class ReverseEdges(BaseTransform):
-    """Adds `o -> s` for each triple that is an edge: what reverse relation nodes are to a Levi graph."""
+    """Adds the edge `o -> s` for each triple `s -> o`, in a graph that has no relation nodes."""
 
     def forward(self, data: Data) -> Data:
         data = typed(data)

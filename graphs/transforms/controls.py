@@ -27,7 +27,8 @@ class ShuffleEdges(BaseTransform):
             raise ValueError("shuffle edges before any other transform")
         # Names are part of the seed, or all graphs of one shape would be rewired alike, which can be learnt.
         content = (self.seed, data.edge_index.tolist(), data.label if "label" in data else None)
-        ends = _shuffled(data.edge_index.t().tolist(), data.edge_relation_ids.tolist(), Random(repr(content)))
+        random = Random(repr(content))
+        ends = _shuffled(data.edge_index.t().tolist(), data.edge_relation_ids.tolist(), random)
         data.edge_index = data.edge_index.new_tensor(ends).view(-1, 2).t().contiguous()
         return data
 
@@ -36,19 +37,21 @@ class ShuffleEdges(BaseTransform):
 
 
 def _shuffled(ends: list[list[int]], relations: list[int], random: Random) -> list[list[int]]:
-    """Fisher and Yates's shuffle of all ends, without the swaps that would make two triples the same."""
+    """A Fisher-Yates shuffle of all subjects and objects, which skips swaps that would repeat a triple."""
 
     def triples(*rows: int) -> set[tuple[int, ...]]:
         return {(relations[row], *ends[row]) for row in rows}
 
     taken = triples(*range(len(ends)))
     for place in range(1, 2 * len(ends)):
-        (row, side), (other, other_side) = divmod(place, 2), divmod(random.randint(0, place), 2)
-        before, kept = triples(row, other), (ends[row][side], ends[other][other_side])
-        ends[other][other_side], ends[row][side] = kept
+        row, side = divmod(place, 2)  # Side 0 is the subject, and side 1 the object.
+        other, other_side = divmod(random.randint(0, place), 2)
+        before = triples(row, other)
+        original = (ends[row][side], ends[other][other_side])
+        ends[other][other_side], ends[row][side] = original
         after = triples(row, other)
         if len(after) < len(before) or (after - before) & taken:
-            ends[row][side], ends[other][other_side] = kept
+            ends[row][side], ends[other][other_side] = original
         else:
             taken -= before
             taken |= after

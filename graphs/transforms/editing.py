@@ -1,7 +1,8 @@
 """Edits that keep a typed graph's attributes aligned.
 
 Each rebinds attributes and changes no tensor or list in place, since PyG hands a transform a shallow copy.
-Attributes are known by name: guessing by length would pad a target that happens to be as long as the nodes.
+Node and edge attributes are recognised by name. Going by length, as PyG does, would also pad a target text
+that happens to have as many tokens as the graph has nodes.
 """
 
 import torch
@@ -12,7 +13,7 @@ from torch_geometric.utils import lexsort
 from graphs.transforms.types import EdgeType, NodeType
 
 NO_ID = -1
-# What a new node or edge gets.
+# The value that each attribute has on a new node or edge.
 NODE_FILL = {"x": 0, "relation_ids": NO_ID, "entity_type": NO_ID, "position": 0}
 EDGE_FILL = {"edge_attr": 0, "edge_weight": 1, "edge_relation_ids": NO_ID}
 
@@ -78,5 +79,7 @@ def _padded(values: Tensor, count: int, fill: int) -> Tensor:
 def _labels(data: Data, count: int, relation_ids: Tensor | None) -> list[str]:
     if relation_ids is None:
         return [""] * count
-    name = data.relation_label.__getitem__ if "relation_label" in data else str
-    return list(map(name, relation_ids.tolist()))
+    if "relation_label" not in data:
+        return [str(relation) for relation in relation_ids.tolist()]
+    labels = data.relation_label
+    return [labels[relation] for relation in relation_ids.tolist()]

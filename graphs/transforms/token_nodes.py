@@ -46,13 +46,15 @@ class TokenNodes(BaseTransform):
 
 
 def split_nodes(data: Data, counts: Tensor) -> Tensor:
-    """The tensor half of `TokenNodes`: splits node i of `data` itself into `counts[i]` nodes.
+    """Splits node i into `counts[i]` nodes, in place, and returns the old node of each new one.
 
-    It takes a batch too, which is far quicker than splitting many small graphs, though the result can no
-    longer be taken apart. Returns the node that each new one came from.
+    This is `TokenNodes` without the labels. It also takes a `Batch`, which is far quicker than splitting many
+    small graphs, but that batch can then no longer be separated into its graphs.
     """
-    starts, origin = cumsum(counts), torch.repeat_interleave(counts)
+    starts = cumsum(counts)
+    origin = torch.repeat_interleave(counts)
     nodes = torch.arange(len(counts), device=counts.device)
+    # Each of these loops is expanded below into the edges among the tokens of one label.
     add_edges(data, nodes, nodes, EdgeType.TO_LATER_TOKEN)
     _join_tokens(data, starts, counts)
     for name in ("node_type", "batch", *NODE_FILL):
@@ -69,6 +71,7 @@ def split_nodes(data: Data, counts: Tensor) -> Tensor:
 def _join_tokens(data: Data, starts: Tensor, counts: Tensor) -> None:
     """Replaces each edge by the pairs of tokens at its ends."""
     pairs = counts[data.edge_index].prod(dim=0)
+    # For each new edge: the old edge that it comes from, and its number among that edge's pairs.
     edges = torch.repeat_interleave(pairs)
     pair = torch.arange(len(edges), device=edges.device) - cumsum(pairs)[edges]
     source, target = data.edge_index[:, edges]
@@ -77,6 +80,7 @@ def _join_tokens(data: Data, starts: Tensor, counts: Tensor) -> None:
 
     edge_type = data.edge_type[edges]
     in_label, loop = edge_type == EdgeType.TO_LATER_TOKEN, source == target
+    # A self-loop stays one loop per token, and the edges within a label join only different tokens.
     keep = torch.where(edge_type == EdgeType.SELF_LOOP, loop, ~(in_label & loop)).nonzero().view(-1)
     select_edges(data, edges[keep])
     data.edge_index = torch.stack([source, target])[:, keep]

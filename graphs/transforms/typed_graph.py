@@ -13,7 +13,7 @@ class TypedGraph(BaseTransform):
     """Makes every node an `ENTITY` and every distinct triple a `SUBJECT_TO_OBJECT` edge.
 
     The input's `edge_type` moves to `edge_relation_ids`, and its `node_type`, if any, to `entity_type`.
-    A graph that has been through any transform of this package, known by its `relation_ids`, stays as it is.
+    A graph that has `relation_ids` has been through a transform of this package, and stays as it is.
     """
 
     def forward(self, data: Data) -> Data:
@@ -21,6 +21,7 @@ class TypedGraph(BaseTransform):
 
 
 def typed(data: Data) -> Data:
+    """Does the work of `TypedGraph` on `data` itself, after checking that it is a valid graph."""
     if not isinstance(data, Data) or isinstance(data, Batch):
         raise ValueError(
             f"a transform takes one Data, not a {type(data).__name__}: "

@@ -4,6 +4,8 @@ from enum import IntEnum
 
 
 class NodeType(IntEnum):
+    """The role of a node in a transformed graph, as stored in `node_type`."""
+
     ENTITY = 0
     RELATION = 1
     REVERSE_RELATION = 2
@@ -11,6 +13,8 @@ class NodeType(IntEnum):
 
 
 class EdgeType(IntEnum):
+    """The structural role of an edge, as stored in `edge_type`. It does not tell the triple's relation."""
+
     SUBJECT_TO_RELATION = 0
     RELATION_TO_OBJECT = 1
     OBJECT_TO_REVERSE = 2

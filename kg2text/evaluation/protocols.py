@@ -21,12 +21,12 @@ class ScoringProtocol:
     """One way of scoring.
 
     Attributes:
-        settings: What the steps do, for the signature.
-        output_steps: Applied to each prediction in turn, after Unicode normalisation.
-        reference_steps: The same for each reference.
+        settings: A summary of the steps, which goes into the signature.
+        output_steps: The functions that prepare a prediction, in order, after Unicode normalisation.
+        reference_steps: The functions that prepare a reference.
         bleu_tokenizer: The sacreBLEU tokenizer that follows the steps.
-        num_references: Only the first so many count, and for BLEU a missing one is an empty text.
-        groups: Merges the examples' groups; one that is not listed stays as it is.
+        num_references: How many of an example's references count. BLEU takes a missing one as empty.
+        groups: Maps an example's group to the group that it is scored in. Other groups stay as they are.
     """
 
     name: str
@@ -102,7 +102,7 @@ PROTOCOLS = {
 def choose_protocol(name: str | None, references: Iterable[str]) -> ScoringProtocol:
     """The named protocol, or the default that suits the references.
 
-    Predictions have no say, so that all systems are scored alike on one test set.
+    The predictions do not affect the choice, so that all systems are scored alike on one test set.
     """
     unspaced = any(map(is_unspaced, references))
     if name is None:

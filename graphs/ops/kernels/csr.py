@@ -11,10 +11,13 @@ from graphs.ops.adjacency import Entries
 
 def dot(left: Tensor, right: Tensor, entries: Entries) -> Tensor:
     dtype = torch.promote_types(left.dtype, torch.float32)
-    # torch allows no more entries than cells, which repeated edges can exceed in a small graph.
-    if (lacking := len(entries.columns) // len(left) + 1 - len(right)) > 0:
-        right = F.pad(right, (0, 0, 0, lacking))
-    zeros, size = left.new_zeros(len(entries.columns), dtype=dtype), (len(left), len(right))
+    # torch refuses a matrix with more entries than cells, as a small graph with repeated edges can have.
+    # Unused columns make up the difference.
+    min_columns = len(entries.columns) // len(left) + 1
+    if len(right) < min_columns:
+        right = F.pad(right, (0, 0, 0, min_columns - len(right)))
+    zeros = left.new_zeros(len(entries.columns), dtype=dtype)
+    size = (len(left), len(right))
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # CSR is "in beta state".
         matrix = torch.sparse_csr_tensor(
             entries.pointers, entries.columns, zeros, size, check_invariants=False

@@ -1,4 +1,4 @@
-"""Gather and scatter: the reference, on any device. Its edges x channels tensors die with each call."""
+"""The reference kernels, for any device. Each call makes an edges x channels tensor, and frees it."""
 
 import torch
 from torch import Tensor

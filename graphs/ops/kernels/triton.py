@@ -1,6 +1,6 @@
 """Triton kernels for CUDA: they read fp32, bf16 or fp16, and add up in fp32.
 
-Work is divided by entries and not by rows, so a node with very many edges holds up no other.
+Work is divided by entries and not by rows, so a node with very many edges does not delay the others.
 """
 
 import torch
@@ -30,23 +30,24 @@ def dot(left: Tensor, right: Tensor, entries: Entries) -> Tensor:
 def weighted_sum(weights: Tensor, dense: Tensor, entries: Entries) -> Tensor:
     """Cuts the entries at each row's start and at each multiple of `PIECE`, and sums every piece alone."""
     _refuse_double(dense)
-    (num_rows, channels), num_cuts = dense.shape, triton.cdiv(len(weights), PIECE)
+    num_rows, channels = dense.shape
+    num_cuts = triton.cdiv(len(weights), PIECE)
     out = dense.new_empty(num_rows, channels, dtype=torch.float32)
-    rests = dense.new_empty(num_cuts, channels, dtype=torch.float32)
+    partial_sums = dense.new_empty(num_cuts, channels, dtype=torch.float32)
     with torch.cuda.device_of(dense):
         sum_kernel[(num_rows + num_cuts,)](
             weights,
             dense,
             *entries[:3],
             out,
-            rests,
+            partial_sums,
             num_rows,
             PIECE,
             *_sizes(channels, SUM_TILE),
             num_warps=1,
         )
-    # Joined by torch and not by atomics, so that its deterministic mode holds here too.
-    return out.index_add_(0, entries.rows[::PIECE], rests)
+    # torch adds the pieces up, in place of atomics in the kernel, so that its deterministic mode applies.
+    return out.index_add_(0, entries.rows[::PIECE], partial_sums)
 
 
 def _sizes(channels: int, tile: int) -> tuple[int, int, int]:
@@ -89,7 +90,7 @@ def sum_kernel(
     rows: tl.tensor,
     columns: tl.tensor,
     out: tl.tensor,
-    rests: tl.tensor,
+    partial_sums: tl.tensor,
     num_rows: int,
     PIECE: tl.constexpr,
     CHANNELS: tl.constexpr,
@@ -106,7 +107,7 @@ def sum_kernel(
         start = (piece - num_rows) * PIECE
         row = tl.load(rows + start)
         cut = start + PIECE
-        destination = rests + (piece - num_rows) * CHANNELS
+        destination = partial_sums + (piece - num_rows) * CHANNELS
     end = tl.minimum(cut, tl.load(pointers + row + 1))
 
     channel = tl.arange(0, WIDTH)

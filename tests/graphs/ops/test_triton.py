@@ -72,7 +72,7 @@ def test_compiles_for_ampere_and_hopper(capability, dtype):
     from graphs.ops.kernels import triton as module
 
     types = dict.fromkeys(("left", "right", "dense"), f"*{dtype}") | {"count": "i32", "num_rows": "i32"}
-    types |= dict.fromkeys(("weights", "out", "rests"), "*fp32")
+    types |= dict.fromkeys(("weights", "out", "partial_sums"), "*fp32")
     types |= dict.fromkeys(("pointers", "rows", "columns"), "*i64")
     for kernel, constants, warps in (
         (module.dot_kernel, {"TILE": module.DOT_TILE}, 4),
