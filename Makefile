@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test gpu
+.PHONY: demo test gpu api
 
 demo: .venv/installed
 	$(BIN)/kg2text demo --out runs/demo
@@ -16,6 +16,9 @@ test: .venv/installed-dev
 gpu: .venv/installed-dev
 	$(BIN)/pytest -q -m cuda
 	$(BIN)/python -m benchmarks.speed --device cuda
+
+api: .venv/installed-dev
+	$(BIN)/python docs/make_api.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

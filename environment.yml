@@ -47,3 +47,4 @@ dependencies:
   - pip
   - pip:
       - -e .[rdf]
+      - griffelib>=2.5
