@@ -13,7 +13,8 @@ from typing import Any
 import kg2text
 from benchmarks.record import record
 from kg2text.linking.linker import Link, Linker
-from kg2text.text.names import is_unspaced, normalize
+from kg2text.text.names import normalize
+from kg2text.text.scripts import has_unspaced
 
 LABELS = Path(__file__).with_name("linking_chinese_labels.json")
 TUNING_PASSAGES = 1200  # The guards for Chinese were written with the entities of these in view.
@@ -27,7 +28,7 @@ def chinese(data: Path, show: bool = False) -> None:
     passages = kg2text.read_examples(data / "cmeie/CMeIE_dev.json")
     seen = {normalize(name) for passage in passages[:TUNING_PASSAGES] for name in passage.names}
     names = [name for example in (*papers, *passages) for name in (*example.keywords, *example.names)]
-    keywords = sorted(name for name in set(map(normalize, names)) - seen if is_unspaced(name))
+    keywords = sorted(name for name in set(map(normalize, names)) - seen if has_unspaced(name))
     inexact = [keyword for keyword in keywords if not index.named(keyword)]
     texts = [text for example in (*papers, *passages) for text in example.text]
 

@@ -6,7 +6,8 @@ from statistics import median
 from typing import Any
 
 from kg2text.data.example import Example
-from kg2text.text.segmentation import is_unspaced, words
+from kg2text.text.scripts import has_unspaced
+from kg2text.text.segmentation import words
 
 TOP_RELATIONS = 10
 
@@ -64,4 +65,4 @@ def _mentions(text: str, name: str) -> bool:
 
 
 def _one_word(left: str, right: str) -> bool:
-    return all(character.isalnum() and not is_unspaced(character) for character in (left, right))
+    return all(character.isalnum() and not has_unspaced(character) for character in (left, right))

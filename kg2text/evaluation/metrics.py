@@ -18,16 +18,20 @@ Texts = Sequence[str]
 
 
 class Metric(Protocol):
-    """Built from the outputs and, for each output, its references."""
+    """Measures each output once, when it is made. `signature` records its settings."""
 
     signature: str
 
     def scores(self, rows: Sequence[int]) -> dict[str, float]:
-        """Named percentages for the examples at these positions, taken as one corpus."""
+        """Scores by name for the examples at these positions, taken as one corpus."""
 
 
 class _SacreMetric:
-    """sacreBLEU has no public way to sum per-example statistics; this is how its significance tests do it."""
+    """A metric of sacreBLEU.
+
+    sacreBLEU has no public way to sum per-example statistics, so this makes the private calls that its own
+    significance tests make.
+    """
 
     def __init__(self, name: str, metric: Any, outputs: Texts, references: Sequence[Texts]) -> None:
         self._name = name
@@ -48,7 +52,8 @@ class Bleu(_SacreMetric):
 
     def __init__(self, outputs: Texts, references: Sequence[Texts], rules: protocols.ScoringProtocol) -> None:
         # A protocol that fixes the number of references fills each list up with empty ones.
-        padded = [[*texts, *[""] * ((rules.num_references or 0) - len(texts))] for texts in references]
+        wanted = rules.num_references or 0
+        padded = [list(texts) + [""] * (wanted - len(texts)) for texts in references]
         super().__init__("bleu", BLEU(tokenize=rules.bleu_tokenizer, force=True), outputs, padded)
 
     def resampled(self, rows: Sequence[int], counts: np.ndarray) -> np.ndarray:
@@ -79,14 +84,14 @@ class ChrF(_SacreMetric):
 
 
 class Ter(_SacreMetric):
-    """Edits per hundred reference words: lower is better, and it can pass 100."""
+    """Translation edit rate: edits per hundred reference words. Lower is better, and it can pass 100."""
 
     def __init__(self, outputs: Texts, references: Sequence[Texts]) -> None:
         super().__init__("ter", TER(), outputs, references)
 
 
 class Rouge:
-    """The mean over examples, each against the reference that gives the best F1."""
+    """ROUGE as the mean over examples, each against the reference that gives the best F1."""
 
     KINDS = ("rouge1", "rouge2", "rouge3", "rougeL")
 

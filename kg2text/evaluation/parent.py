@@ -28,7 +28,7 @@ class Score(NamedTuple):
 
 
 class Parent:
-    """The mean over examples, each against the reference that gives the best F1."""
+    """PARENT as the mean over examples, each against the reference that gives the best F1."""
 
     signature = (
         f"parent[entail:overlap|order:{ORDER}|lambda:{TABLE_WEIGHT}|smooth:{SMOOTHING}|case:lc|tok:unicode]"
@@ -48,11 +48,15 @@ class Parent:
 
 
 def table_of(example: Example, rules: ScoringProtocol) -> list[list[str]]:
-    """The words of each record: a triple's subject and object, or an entity or keyword that is in none."""
+    """The input as PARENT's table: the words of each record.
+
+    A record is a triple's subject and object, or an entity or keyword that is in no triple.
+    """
     records = [f"{example.label(s)} {example.label(o)}" for s, _, o in dict.fromkeys(example.triples)]
     linked = {example.label(key) for s, _, o in example.triples for key in (s, o)}
     records += [name for name in dict.fromkeys([*example.names, *example.keywords]) if name not in linked]
-    return [found for record in records if (found := words(rules.prepare_reference(record)))]
+    table = [words(rules.prepare_reference(record)) for record in records]
+    return [record for record in table if record]
 
 
 def parent(output: Words, references: Sequence[Words], table: Sequence[Words]) -> Score:
@@ -60,19 +64,22 @@ def parent(output: Words, references: Sequence[Words], table: Sequence[Words]) -
     given = {word for record in table for word in record}
 
     def entailed(ngrams: _Ngrams) -> float:
+        """Counts n-grams, each by the share of its words that the table has."""
         return sum(
-            count * sum(map(given.__contains__, ngram)) / len(ngram) for ngram, count in ngrams.items()
+            count * sum(word in given for word in ngram) / len(ngram) for ngram, count in ngrams.items()
         )
 
-    ours = [_ngrams(output, order) for order in range(1, ORDER + 1)]
-    ours_entailed = [entailed(ngrams) for ngrams in ours]
+    output_ngrams = [_ngrams(output, order) for order in range(1, ORDER + 1)]
+    output_entailed = [entailed(ngrams) for ngrams in output_ngrams]
     mentioned = [_common_subsequence(record, output) / len(record) for record in table]
     table_recall = (fmean(mentioned) if table else 1.0) or SMOOTHING
 
     scores = []
     for reference in references:
         precisions, recalls = [], []
-        for order, (written, written_entailed) in enumerate(zip(ours, ours_entailed, strict=True), 1):
+        for order, (written, written_entailed) in enumerate(
+            zip(output_ngrams, output_entailed, strict=True), 1
+        ):
             wanted = _ngrams(reference, order)
             shared = written & wanted
             shared_entailed, wanted_entailed = entailed(shared), entailed(wanted)
@@ -91,13 +98,14 @@ def _ngrams(text: Words, order: int) -> _Ngrams:
 
 
 def _geometric_mean(by_order: Sequence[float]) -> float:
-    """Only longer n-grams are smoothed: with no word right, the score is 0."""
+    """The mean over n-gram orders. Unigrams are not smoothed, so a text with no word right scores 0."""
     return (by_order[0] * prod(value or SMOOTHING for value in by_order[1:])) ** (1 / len(by_order))
 
 
 def _common_subsequence(record: Words, text: Words) -> int:
+    """The length of the longest common subsequence."""
     lengths = [0] * (len(record) + 1)
-    for word in filter(set(record).__contains__, text):
+    for word in (word for word in text if word in record):
         diagonal = 0
         for place, wanted in enumerate(record, 1):
             longest = diagonal + 1 if word == wanted else max(lengths[place], lengths[place - 1])

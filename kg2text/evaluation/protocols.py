@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from unidecode import unidecode
 
 from kg2text.errors import UserError
-from kg2text.text.segmentation import is_unspaced, space_characters
+from kg2text.text.scripts import is_mostly_unspaced
+from kg2text.text.segmentation import space_characters
 
 logger = logging.getLogger(__name__)
 
@@ -104,7 +105,7 @@ def choose_protocol(name: str | None, references: Iterable[str]) -> ScoringProto
 
     Predictions have no say, so that all systems are scored alike on one test set.
     """
-    unspaced = any(map(is_unspaced, references))
+    unspaced = any(map(is_mostly_unspaced, references))
     if name is None:
         return _BY_CHARACTER if unspaced else _BY_WORD
     if name not in PROTOCOLS:

@@ -37,10 +37,10 @@ def evaluate(
     Args:
         predictions: A file (JSON Lines, or one text per line), or a list of strings, dicts or
             Predictions. They are matched by id if they have ids, and otherwise by order.
-        references: A corpus, as for `read_examples`. Every example needs a `text`.
+        references: Any corpus that `read_examples` takes. Every example needs a `text`.
         protocol: The name of a benchmark's own way of scoring.
         ter: Also compute translation edit rate, which is slow.
-        known: The names that a text may not add, as for `check`.
+        known: The names that a text may not add. By default they are the corpus's entities and keywords.
 
     Returns:
         `{"scores": {"all": {"bleu": ...}, group: {...}}, "signature": "..."}`. Scores have two
@@ -69,6 +69,7 @@ def score_checked(checked: Checked, protocol: str | None, ter: bool = False) -> 
 
 
 def summarise(metrics: Sequence[Metric], groups: Mapping[str, list[int]], *settings: str) -> dict[str, Any]:
+    """Each group's scores under all metrics, and a signature of the `settings` and the metrics' own."""
     return {
         "scores": {
             group: {
@@ -92,6 +93,7 @@ def _with_references(references: CorpusSource) -> list[Example]:
 
 
 def prepare(predictions: Predictions, references: CorpusSource, protocol: str | None) -> Prepared:
+    """Pairs the predictions with their references, and puts both into the form that the protocol scores."""
     examples = _with_references(references)
     rules = choose_protocol(protocol, [text for example in examples for text in example.text])
     texts = aligned_texts(predictions, examples)
@@ -109,10 +111,12 @@ def prepare(predictions: Predictions, references: CorpusSource, protocol: str | 
 
 
 def _look_tokenised(texts: Sequence[str]) -> bool:
+    """Whether most texts have a space before their final full stop."""
     return 2 * sum(text.endswith(" .") for text in texts) > len(texts)
 
 
 def rows_by_group(groups: Sequence[str | None]) -> dict[str, list[int]]:
+    """The positions of all examples, under "all", and then of each group's examples."""
     rows: dict[str, list[int]] = {}
     for row, group in enumerate(groups):
         if group is not None:

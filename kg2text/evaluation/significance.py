@@ -16,7 +16,7 @@ RESAMPLES = 500
 def bootstrap_bleu(
     predictions: Predictions, references: CorpusSource, protocol: str | None
 ) -> dict[str, np.ndarray]:
-    """Per group, BLEU and then `RESAMPLES` bootstrap replicates of it. Every system gets the same draws."""
+    """For each group, its BLEU followed by `RESAMPLES` bootstrap replicates. All systems share the draws."""
     rules, outputs, targets, groups = prepare(predictions, references, protocol)
     bleu, replicates = Bleu(outputs, targets, rules), {}
     for group, rows in groups.items():

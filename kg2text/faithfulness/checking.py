@@ -12,6 +12,7 @@ from kg2text.faithfulness import BLANK, KnownNames, Support
 
 Known: TypeAlias = KnownNames | Iterable[str] | None
 
+# Lower is better for all of these.
 RATES = (
     "unsupported_numbers",
     "unsupported_names",
@@ -27,8 +28,8 @@ def check(predictions: Predictions, inputs: CorpusSource, known: Known = None) -
     """Finds in each text the numbers and names that its input does not support, and what it leaves out.
 
     Args:
-        predictions: As for `evaluate`.
-        inputs: A corpus, as for `read_examples`. It needs no references.
+        predictions: A file of texts, or a list of strings, dicts or Predictions, as `evaluate` takes.
+        inputs: Any corpus that `read_examples` takes. It needs no references.
         known: The names that a text may not add; by default the entities and keywords of `inputs`.
 
     Returns:
@@ -42,7 +43,7 @@ def check(predictions: Predictions, inputs: CorpusSource, known: Known = None) -
 
 
 class Checked:
-    """Each text's findings. As a metric it gives `RATES`, for which lower is better."""
+    """A set of texts with the findings of each. It is also a metric, whose scores are the `RATES`."""
 
     def __init__(self, texts: Sequence[str], examples: Sequence[Example], known: Known) -> None:
         if isinstance(known, str | os.PathLike):
@@ -55,12 +56,17 @@ class Checked:
         self.signature = f"faithfulness[known:{origin}|names:{len(known)}]"
 
     def records(self) -> list[dict[str, Any]]:
+        """What `check` returns: each input's id with its findings."""
         return [
             {"id": e.id, **found.to_dict()} for e, found in zip(self.examples, self.findings, strict=True)
         ]
 
     def scores(self, rows: Sequence[int]) -> dict[str, float]:
-        """Missing entities and keywords are shares of those in the inputs, and the rest of the texts."""
+        """The rates for the texts at these positions.
+
+        Missing entities and keywords are percentages of those in the inputs. The other findings are
+        percentages of the texts.
+        """
         findings, examples = [self.findings[row] for row in rows], [self.examples[row] for row in rows]
         blanks = [self.texts[row].count(BLANK) for row in rows]
         entities = sum(len(example.names) for example in examples)

@@ -12,7 +12,7 @@ from kg2text.faithfulness.numerals import CHINESE, ORDINALS, chinese_value
 
 
 class Date(NamedTuple):
-    """A year under 100 was written with two digits."""
+    """A date, with None for each field that is not written. A year of two digits stays under 100."""
 
     year: int | None
     month: int | None
@@ -20,8 +20,11 @@ class Date(NamedTuple):
 
     def supports(self, stated: "Date") -> bool:
         """Whether this date has every field of the stated one."""
-        year = self.year % 100 if self.year and stated.year is not None and stated.year < 100 else self.year
-        return all(theirs in (None, ours) for ours, theirs in zip((year, *self[1:]), stated, strict=True))
+        year = self.year
+        if year and stated.year is not None and stated.year < 100:
+            year %= 100
+        fields = zip((year, self.month, self.day), stated, strict=True)
+        return all(stated_field in (None, field) for field, stated_field in fields)
 
 
 _MONTH = (
@@ -32,6 +35,7 @@ _UNSIGNED = r"(?<!\ -)"
 _DAY = rf"(?:{_UNSIGNED}\d\d?(?!\d)(?:\ ?(?:st|nd|rd|th)\b)?|(?:(?:twenty|thirty)[ -])?(?:{ORDINALS})\b)"
 _YEAR = rf"(?:[ ,./-]{{0,4}}(?:(?:of|in)\ )?{_UNSIGNED}[12]\d{{3}}(?!\d|[.,]\d))"
 _JOINT = r"\ ?[-/.]\ ?"
+# Most texts have no date, and this shows it much faster than the whole pattern does.
 _HINT = re.compile(rf"(?<![a-z]){_MONTH}|\d ?[-/.] ?\d\d? ?[-/.] ?\d|\d{{4}}-[01]\d|月")
 _DATE = re.compile(
     rf"""(?<![a-z\d])(?<!\d[-/.])(?:
@@ -41,36 +45,35 @@ _DATE = re.compile(
     | [12]\d{{3}} ,?\ (?:on\ )? {_MONTH} \ (?:the\ )? {_DAY}
     | {_MONTH} (?: [ .,/-]{{0,3}} (?:the\ )? {_DAY} (?!\.\d) {_YEAR}? | {_YEAR} )
     )
-    | (?:(?P<nian>\d{{4}}|[{CHINESE}]{{4}})\ ?年\ ?)? (?P<yue>\d\d?|[{CHINESE}]{{1,2}})\ ?月
-      (?:\ ?(?P<ri>\d\d?|[{CHINESE}]{{1,3}})\ ?[日号])?""",
+    | (?:(?P<zh_year>\d{{4}}|[{CHINESE}]{{4}})\ ?年\ ?)?
+      (?P<zh_month>\d\d?|[{CHINESE}]{{1,2}})\ ?月
+      (?:\ ?(?P<zh_day>\d\d?|[{CHINESE}]{{1,3}})\ ?[日号])?""",
     re.VERBOSE,
 )
 _FILLERS = re.compile(r"\b(?:the|day|of|in|on)\b|(?<=\d) ?(?:st|nd|rd|th)\b|[,./-]")
-# Two leap years, and months with 31 days, so that any real day and month fit both.
+# dateutil fills unwritten fields from a default, so parsing with two shows which fields were written.
+# Both are in leap years and in months of 31 days, so that any real day and month fit.
 _DEFAULTS = (datetime(4, 1, 1), datetime(8, 3, 2))
 
 
 def find_dates(folded: str, raw: str) -> Iterator[tuple[int, int, frozenset[Date]]]:
-    """Each date's place and readings: two for 03/10/1983, and none for February 30."""
+    """Each date's start, end and possible meanings: 03/10/1983 has two, and February 30 none."""
     if not _HINT.search(folded):
         return
     for match in _DATE.finditer(folded):
-        if match["yue"]:
-            if match["nian"] or match["ri"]:  # 3月 alone is as often three months.
-                year, month, day = map(_integer, match.group("nian", "yue", "ri"))
+        if match["zh_month"]:
+            if match["zh_year"] or match["zh_day"]:  # 3月 alone is as often three months.
+                year, month, day = map(_integer, match.group("zh_year", "zh_month", "zh_day"))
                 yield *match.span(), frozenset([Date(year, month, day)])
         elif not _only_looks_like_one(raw[match.start() : match.end()]):
-            yield *match.span(), _readings(match[0], bool(match["numeric"]))
+            yield *match.span(), _meanings(match[0], bool(match["numeric"]))
 
 
 def _only_looks_like_one(written: str) -> bool:
-    """As in "type 2 may cause", and the season 2011-12."""
-    season = re.fullmatch(r"\d\d(\d\d)\D(\d\d)", written)
-    return (
-        int(season[1]) + 1 == int(season[2])
-        if season
-        else bool(re.fullmatch(r"(?:\d+|[a-z]+) may|may \d+", written))
-    )
+    """Whether it is a season, such as 2011-12, or has the verb of "type 2 may cause"."""
+    if season := re.fullmatch(r"\d\d(\d\d)\D(\d\d)", written):
+        return int(season[1]) + 1 == int(season[2])
+    return re.fullmatch(r"(?:\d+|[a-z]+) may|may \d+", written) is not None
 
 
 def _integer(written: str | None) -> int | None:
@@ -80,24 +83,25 @@ def _integer(written: str | None) -> int | None:
 
 
 @lru_cache(1 << 12)
-def _readings(written: str, numeric: bool) -> frozenset[Date]:
+def _meanings(written: str, numeric: bool) -> frozenset[Date]:
     from dateutil import parser
 
     words = re.findall(r"\d+|[a-z]+", _FILLERS.sub(" ", alpha2digit(written, "en", threshold=0)))
     numbers = [word for word in words if word.isdecimal()]
     has_year = any(len(number) == 4 for number in numbers)
-    readings = set()
-    for day_first in (False, True) if numeric and len(words[0]) < 4 else (False,):
+    meanings = set()
+    order_is_open = numeric and len(words[0]) < 4
+    for day_first in (False, True) if order_is_open else (False,):
         try:
             one, other = (parser.parse("/".join(words), default=d, dayfirst=day_first) for d in _DEFAULTS)
         except (ValueError, OverflowError):
             continue
         # A field that follows the default was not written.
         fields = zip(one.timetuple()[:3], other.timetuple()[:3], strict=True)
-        date = Date(*(ours if ours == theirs else None for ours, theirs in fields))
+        date = Date(*(field if field == again else None for field, again in fields))
         if date.year and not has_year:
             date = date._replace(year=date.year % 100)
-        # dateutil makes a day of a month over 12, which is no reading of 1923-18-11.
+        # dateutil makes a day of a month over 12, which is no meaning of 1923-18-11.
         if not (numeric and len(words[0]) == 4 and date.month != int(words[1])):
-            readings.add(date)
-    return frozenset(readings)
+            meanings.add(date)
+    return frozenset(meanings)

@@ -1,16 +1,31 @@
 """What is wrong with one text."""
 
 from dataclasses import dataclass, fields
+from typing import NamedTuple
+
+# What takes the place of a number that the input does not support.
+BLANK = "[?]"
+
+
+class Missing(NamedTuple):
+    """The labels of the entities and keywords that a text does not mention, in the input's order."""
+
+    entities: tuple[str, ...]
+    keywords: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Findings:
-    """True if there is any. Numbers, names and repetition are quoted from the text, in its order.
+    """What the checker found in one text. The object is true if it holds any finding.
+
+    Numbers, names and repetition are quoted from the text, in its order.
 
     Attributes:
-        unsupported_numbers: Each with its unit.
-        unsupported_names: Known names that the input lacks, and its own with other digits (B6 for B12).
+        unsupported_numbers: The numbers and dates that the input does not support, each with its unit.
+        unsupported_names: Known names that the input lacks, and its own codes with other digits (B6 for B12).
         missing_entities: The labels of entities that the text does not mention.
+        missing_keywords: The keywords that the text does not mention.
+        repetition: The second use of each passage that the text repeats.
     """
 
     unsupported_numbers: tuple[str, ...] = ()

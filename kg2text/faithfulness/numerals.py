@@ -5,11 +5,13 @@ import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from typing import Literal
 
 from text_to_num import alpha2digit
 
 from kg2text.faithfulness.units import MEASURES, PERCENT, TIMES, Unit
-from kg2text.text.folding import SUPERSCRIPTS, Span
+from kg2text.text.folding import SUPERSCRIPTS, CharacterRange
+from kg2text.text.variants import ROMAN_ORDER
 
 _CARDINALS = (
     "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
@@ -28,16 +30,15 @@ _SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 
 _SCALES |= {"千": 3, "万": 4, "百万": 6, "千万": 7, "亿": 8}
 _TIMES = {"once": 1, "twice": 2, "thrice": 3}
 _TIMES_A_DAY = {"qd": 1, "bid": 2, "tid": 3, "qid": 4}
-_ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"]
 
-# Quick to rule out, which the whole pattern is not.
+# How a numeral can begin. Searching for this is much faster than searching with the whole pattern.
 _HINT = re.compile(
     rf"""[\d{CHINESE}半ⅰ-ⅻ¼-¾⅓⅔] | \.\d | (?<![a-zß-ԯ]) (?: zer | on[ec] | t[wy.] | th[rio] | ten | tid
     | fo[ur][rt] | fi[vfr] | six | se[vc] | eig | ele | nin | hal | hun | mil | a\ [dhtmbqfs] | q | b\.?i
     | i[iv 型期级度] | stage | phase | grade | class | factor )""",
     re.VERBOSE,
 )
-# Spaces around a point or a comma are a tokenizer's.
+# One named group for each way of writing. Tokenised texts have spaces around a point or a comma.
 _NUMERAL = re.compile(
     rf"""(?P<identifier> \d+ (?:\ ?-\ ?\d+){{2,}} (?![.]?\d) | \d+ (?:\.\d+){{2,}} )
     | (?P<slashed> [123]/[234] (?![\d/]|\.\d) )
@@ -71,6 +72,7 @@ _NUMERAL = re.compile(
 _AND_A_HALF = re.compile(r" and a half\b|个半|½")
 _ONE_NUMBER = re.compile(r"(\d+(?:\.\d+)?)(st|nd|rd|th)?")
 _DIGITS = re.compile(r"\d+")
+_DECIMAL = re.compile(r"\d+(?:\.\d+)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,?\d{3})+(?:\.\d+)?")
 
 
@@ -79,27 +81,29 @@ class Numeral:
     """A number as it is written, whatever stands around it.
 
     Attributes:
-        style: "digits", "words", "chinese", or "fraction" or "rank" in any script.
+        style: How it is written. A "rank" is a Roman numeral, as in "type II".
         value: None if it looks like a number and cannot be read.
         scale: The power of ten in "5 million", which the other end of a range shares.
-        parts: Where it may as well be several numbers, as "1 , 500" may, their places.
+        components: If it could also be several numbers, as "1 , 500" could, their characters.
     """
 
     start: int
     end: int
-    style: str
+    style: Literal["digits", "words", "chinese", "fraction", "rank"]
     value: Decimal | None
     ordinal: bool = False
     unit: Unit | None = None
     scale: int = 0
-    parts: tuple[Span, ...] = ()
+    components: tuple[CharacterRange, ...] = ()
 
 
 def next_numeral(folded: str, place: int) -> Numeral | None:
     """The first numeral from `place` on."""
     while hint := _HINT.search(folded, place):
         place = hint.start() + 1
-        if (match := _NUMERAL.match(folded, hint.start())) and (numeral := _read(match)):
+        match = _NUMERAL.match(folded, hint.start())
+        numeral = _read(match) if match else None
+        if numeral:
             if numeral.value and (half := _AND_A_HALF.match(folded, numeral.end)):
                 numeral.value, numeral.end = numeral.value + Decimal("0.5"), half.end()
             return numeral
@@ -116,15 +120,20 @@ def _read(match: re.Match[str]) -> Numeral | None:
     if written := match["chinese"]:
         return _in_chinese(match, written)
     if written := match["identifier"]:
-        return Numeral(start, end, "digits", Decimal("".join(_DIGITS.findall(written))), parts=_parts(match))
+        return Numeral(
+            start, end, "digits", Decimal("".join(_DIGITS.findall(written))), components=_components(match)
+        )
     if written := match["roman"] or match["rank"]:
-        rank = _ROMAN.index(unicodedata.normalize("NFKC", written)) + 1
+        rank = ROMAN_ORDER.index(unicodedata.normalize("NFKC", written)) + 1
         return Numeral(end - len(written), end, "rank", Decimal(rank))
     if written := match["percent"]:
-        value = Decimal(written[3:]) if written[3].isdecimal() else chinese_value(written[3:])
-        return Numeral(
-            start + 3, end, "chinese", Decimal(100) if written[3:] == "百" else value, unit=PERCENT
+        percent = written.removeprefix("百分之")
+        value = (
+            Decimal(percent)
+            if percent[0].isdecimal()
+            else chinese_value("一百" if percent == "百" else percent)
         )
+        return Numeral(end - len(percent), end, "chinese", value, unit=PERCENT)
     if written := match["times"]:
         return Numeral(start, end, "words", Decimal(_TIMES[written]), unit=TIMES)
     if written := match["daily"]:
@@ -132,27 +141,30 @@ def _read(match: re.Match[str]) -> Numeral | None:
         return Numeral(start, end, "words", Decimal(_TIMES_A_DAY[written.replace(".", "")]), unit=unit)
     if match["dozen"]:
         return Numeral(start, end, "words", Decimal(12))
-    return Numeral(start, end, "fraction", _fraction(match), parts=_parts(match))
+    return Numeral(start, end, "fraction", _fraction(match), components=_components(match))
 
 
 def _in_digits(match: re.Match[str], written: str) -> Numeral:
     plain = written.replace(" ", "").replace("·", ".")
     decimal_comma = "," in plain and not _GROUPED.fullmatch(plain)
-    value = Decimal((".".join(plain.rsplit(",", 1)) if decimal_comma else plain).replace(",", ""))
+    if decimal_comma:
+        plain = ".".join(plain.rsplit(",", 1))
+    value = Decimal(plain.replace(",", ""))
     scale = _SCALES.get(match["scale"], 0)
     if match["power"]:
         power = unicodedata.normalize("NFKC", match["power"]).replace("−", "-")
         scale += int(re.sub("[ ()]", "", power))
-        if match["raised"] is not None:
+        if match["raised"] is not None:  # In 10^3, the 10 is the base.
             value = Decimal(1)
-    parts = _parts(match) if (" " in written or decimal_comma) and not scale else ()
+    components = _components(match) if (" " in written or decimal_comma) and not scale else ()
     value = value.scaleb(scale) if scale else value
-    return Numeral(*match.span(), "digits", value, bool(match["ordinal"]), scale=scale, parts=parts)
+    return Numeral(*match.span(), "digits", value, bool(match["ordinal"]), scale=scale, components=components)
 
 
-def _parts(match: re.Match[str]) -> tuple[Span, ...]:
-    runs = re.compile(r"\d+(?:\.\d+)?" if " " in match[0] else r"\d+").finditer(match.string, *match.span())
-    return tuple(run.span() for run in runs)
+def _components(match: re.Match[str]) -> tuple[CharacterRange, ...]:
+    # Where a tokenizer has put spaces, a point without any is a decimal point.
+    pattern = _DECIMAL if " " in match[0] else _DIGITS
+    return tuple(run.span() for run in pattern.finditer(match.string, *match.span()))
 
 
 @lru_cache(1 << 12)
@@ -168,20 +180,22 @@ def _in_words(run: str) -> tuple[int, Decimal | None, bool]:
 
 def _in_chinese(match: re.Match[str], written: str) -> Numeral | None:
     start, end = match.span()
-    if written[0] in "百千万亿":  # 百日咳, 万一, 千万不要.
+    if written[0] in "百千万亿":  # These begin words, not numbers: 百日咳 (pertussis), 万一 (in case).
         return None
     if len(written) > 1 and written[-1] == "千" and match.string.startswith(("克", "米", "卡", "帕"), end):
-        written, end = written[:-1], end - 1
+        written, end = written[:-1], end - 1  # This 千 is the "kilo" of a unit.
     if len(written) == 2 and not set(written) & set("十百千万亿廿"):
         first, second = map(chinese_value, written)
         # 三四天 is three or four days, and 三七 is a herb.
         return Numeral(start, start + 1, "chinese", first) if first and second == first + 1 else None
-    return Numeral(start, end, "chinese", chinese_value(written), match.string[start - 1 : start] == "第")
+    is_ordinal = match.string[start - 1 : start] == "第"
+    return Numeral(start, end, "chinese", chinese_value(written), is_ordinal)
 
 
 @lru_cache(1 << 12)
 def chinese_value(written: str) -> Decimal | None:
-    import cn2an  # It takes a third of a second, which English need not pay.
+    """The value of a number in Chinese characters, or None if it has none."""
+    import cn2an  # The import takes a third of a second, which English texts need not pay.
 
     try:
         return Decimal(str(cn2an.cn2an(written, "normal")))

@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from decimal import Decimal
+from fractions import Fraction
 from itertools import product
+from math import prod
 from typing import NamedTuple
 
 from kg2text.text.folding import Text
 
-# A line is a dimension, a size within it, and folded spellings. A final ? also allows a plural s.
+# A line is a dimension, a size within it, and folded spellings. In those, ? allows a plural s, and _ a space.
 # Only sizes that convert exactly share a dimension, so feet have their own.
 _TABLE = """
 mass 1e3 kg? kilo? kilogram? kilogramme? 千克 公斤
@@ -18,8 +20,9 @@ mass 1e-6 μg ug mcg? microg micro_g mug microgram? microgramme? 微克
 mass 1e-9 ng nanogram? 纳克
 mass 1e-12 pg picogram?
 mass 1e6 tonne? ton? 吨
-pound 16 lb? pound? 磅
-pound 1 oz ounce?
+ounce 16 lb? 磅
+ounce 1 oz ounce?
+pound 1 pound?
 volume 1 l liter? litre? 升
 volume 1e-1 dl deciliter? decilitre? 分升
 volume 1e-3 ml? cc cm3 milliliter? millilitre? cubic_centimeter? cubic_centimetre? 毫升
@@ -29,6 +32,11 @@ amount 1e-3 mmol millimole? 毫摩尔
 amount 1e-6 μmol umol micromol mumol micromole? 微摩尔
 amount 1e-9 nmol nanomole?
 amount 1e-12 pmol picomole?
+molar 1 molar
+molar 1e-3 millimolar
+molar 1e-6 micromolar
+molar 1e-9 nanomolar
+molar 1e-12 picomolar
 equivalent 1 meq milliequivalent?
 activity 1 u iu unit? international_unit? 单位 国际单位
 activity 1e-3 mu miu
@@ -79,7 +87,9 @@ acre 43560 acre?
 acre 1 sq_ft square_foot square_feet
 dollar 1 dollar? usd us_dollar? 美元
 euro 1 euro? 欧元
+sterling 1 gbp pound?_sterling 英镑
 yuan 1 yuan 元
+yen 1 yen 日元
 tablet 1 tablet? tab? pill? 片
 capsule 1 capsule? 粒
 drop 1 drop? 滴
@@ -93,19 +103,20 @@ times 1 times fold beat? breath? 次 倍
 count 1 patient? subject? participant? case? people person? inhabitant? resident? child children
 count 1 man men woman women 个 例 名 人 位 种 项 类 组 条 只 份 家
 """
-# Only the capital tells 5 mM from 5 mm.
-_MOLAR = {"mM": "1e-3", "μM": "1e-6", "uM": "1e-6", "microM": "1e-6", "nM": "1e-9", "pM": "1e-12"}
 _ADVERBS = {"hourly": "h", "daily": "d", "nightly": "d", "weekly": "wk", "monthly": "mo"}
 _ADVERBS |= {"yearly": "y", "annually": "y"}
 
 # A text may name these for a number that the input gives bare. None can be a dose or a duration.
-_HARMLESS = {"count", "times", "length", "foot", "area", "acre", "dollar", "euro", "yuan", "pound"}
+_HARMLESS = {"count", "times", "length", "foot", "area", "acre", "ounce", "pound", "M"}
+_HARMLESS |= {"dollar", "euro", "sterling", "yuan", "yen", "¥"}
 # "Maximum dose" and "academic degree" name no unit.
 _NOT_IN_RELATIONS = {"count", "dose", "times", "degree"}
 _DOSES = {"mass", "volume", "amount", "equivalent", "activity", "percent", "pressure", "molar"}
 
 
 class Measure(NamedTuple):
+    """A simple unit, such as mg, as its dimension and its size within that dimension."""
+
     dimension: str
     size: Decimal
 
@@ -115,7 +126,7 @@ class Measure(NamedTuple):
 
 
 class Unit(NamedTuple):
-    """mg/kg/day is the measure mg, `per` kg and day."""
+    """A measure divided by any number of others: mg/kg/day is the measure mg, `per` kg and day."""
 
     measure: Measure
     per: frozenset[Measure] = frozenset()
@@ -130,7 +141,24 @@ class Unit(NamedTuple):
 
     @property
     def is_harmless(self) -> bool:
+        """Whether a text may add this unit to a number that the input gives without one."""
         return (self.measure.dimension in _HARMLESS or self == KILOGRAMS) and not self.periods
+
+    def meanings(self) -> list["Unit"]:
+        """What the unit can stand for. "Pounds" are a weight or money, and mM is mmol/L."""
+        measures = _AMBIGUOUS.get(self.measure, (self.measure,))
+        return [Unit(measure, self.per)._without_molar() for measure in measures]
+
+    def in_base_units(self, value: Decimal) -> tuple[Fraction, list[str]]:
+        """A value with every size multiplied out, and the dimensions that divide it. Periods are left out."""
+        divisors = self.per - self.periods
+        amount = Fraction(value) * Fraction(self.measure.size) / prod(Fraction(m.size) for m in divisors)
+        return amount, sorted(measure.dimension for measure in divisors)
+
+    def _without_molar(self) -> "Unit":
+        if self.measure.dimension != "molar":
+            return self
+        return Unit(Measure("amount", self.measure.size), self.per | {MEASURES["l"]})
 
 
 def _measures() -> dict[str, Measure]:
@@ -144,14 +172,32 @@ def _measures() -> dict[str, Measure]:
 
 MEASURES = _measures()
 COUNT, TIMES, PERCENT, YEARS, KILOGRAMS = (Unit(MEASURES[name]) for name in ("个", "次", "%", "y", "kg"))
-CURRENCY_SIGNS = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yuan"}
+
+# A spelling with several meanings has a dimension of its own, so that it equals neither until it is compared.
+_YUAN_OR_YEN, _METRE_OR_MOLAR = Measure("¥", Decimal(1)), Measure("M", Decimal(1))
+_AMBIGUOUS = {
+    MEASURES["pound"]: (MEASURES["lb"], MEASURES["gbp"]),
+    _YUAN_OR_YEN: (MEASURES["yuan"], MEASURES["yen"]),
+    _METRE_OR_MOLAR: (MEASURES["metre"], MEASURES["molar"]),
+}
+CURRENCY_SIGNS = {"$": MEASURES["usd"], "€": MEASURES["euro"], "£": MEASURES["gbp"], "¥": _YUAN_OR_YEN}
+# These are read before folding, since only the capital tells 5 mM from 5 mm.
+_CASED_MEASURES = {
+    "M": _METRE_OR_MOLAR,
+    "mM": MEASURES["millimolar"],
+    **dict.fromkeys(("μM", "uM", "microM"), MEASURES["micromolar"]),
+    "nM": MEASURES["nanomolar"],
+    "pM": MEASURES["picomolar"],
+}
 
 _CHINESE = "|".join(sorted((name for name in MEASURES if name[0] >= "一"), key=len, reverse=True))
 # Up to two words, which are then looked up. U+3380 to U+33DF are signs such as ㎎.
 _NAME = re.compile(
     rf"{_CHINESE}|[%‰℃℉\u3380-\u33df]|([a-zμ°]+(?:h2o|\^?[23²³](?!\d))?)(?:(?:\.? | \. |\.)([a-z]+))?"
 )
+# What may stand between a number and its unit: 50-mg, 25 (metres), 十多天.
 _LEAD = re.compile(r" ?(?:- ?|\( ?|[多余])?")
+# The ways to say "per": mg/kg, mg·kg, mg per kg, mg a day, mg daily, mg kg(-1).
 _PER = re.compile(
     r"""(?:(?:\ of)?\ body\ ?weight|体重)?
     (?: \ ?/\ ?\(? | [·.](?=kg|d\b|h\b|min) | 每 | (?<=[a-z])per
@@ -162,6 +208,7 @@ _PER = re.compile(
 )
 _RUN_ON = re.compile(r"([a-z]{4,}?)per[a-z]")  # DBpedia's gramPerCubicCentimetre.
 _POWER_OF_MINUS_ONE = re.compile(r"\(?-1\)?(?!\d)")
+_CHINESE_MINUTE = re.compile("分(?!升)钟?")  # Only after a "per" is 分 alone a minute.
 _CHINESE_PER = re.compile(
     r"(?:每(公斤|千克|平方米|小时|[日天周月年])|一([日天周]))(?:体重)?[口服用给予药分]{0,3} ?\Z"
 )
@@ -171,22 +218,21 @@ _PERIOD = re.compile(
 
 
 def read_unit(text: Text, place: int, implied: Unit | None = None) -> tuple[Unit | None, int]:
-    """The unit after a number that ends at `place`, and where it ends. "Twice" has an `implied` one."""
+    """The unit of a number that ends at `place`, if it has one, and where that unit ends.
+
+    Args:
+        implied: The unit that the number holds in itself, as "twice" holds "times".
+    """
     measure, end = (implied.measure, place) if implied else _read_measure(text, _after(_LEAD, text, place))
     if measure is None:
         end = place
     per = set()
     while joint := _PER.match(text.folded, end):
-        if joint["adverb"]:
-            below, stop = MEASURES.get(_ADVERBS.get(joint["adverb"], "")), joint.end()
-        elif text.folded.startswith("分", joint.end()) and not text.folded.startswith("分升", joint.end()):
-            below, stop = MEASURES["min"], joint.end() + 1 + text.folded.startswith("分钟", joint.end())
-        else:
-            below, stop = _read_measure(text, joint.end())
-        if below is None or (joint["period"] and not below.is_time):
+        divisor, stop = _read_divisor(text, joint)
+        if divisor is None or (joint["period"] and not divisor.is_time):
             break
-        if below.dimension not in ("dose", "times"):  # 5 mg per dose is 5 mg.
-            per.add(below)
+        if divisor.dimension not in ("dose", "times"):  # 5 mg per dose is 5 mg.
+            per.add(divisor)
         end = _after(_POWER_OF_MINUS_ONE, text, stop)
     if measure is None and not per:
         return None, place
@@ -195,8 +241,19 @@ def read_unit(text: Text, place: int, implied: Unit | None = None) -> tuple[Unit
     return Unit(measure or COUNT.measure, frozenset(per)), end
 
 
+def _read_divisor(text: Text, joint: re.Match[str]) -> tuple[Measure | None, int]:
+    """The measure after a "per", and where it ends."""
+    place = joint.end()
+    if joint["adverb"]:
+        return MEASURES.get(_ADVERBS.get(joint["adverb"], "")), place
+    if minute := _CHINESE_MINUTE.match(text.folded, place):
+        return MEASURES["min"], minute.end()
+    measure, end = _read_measure(text, place)
+    return MEASURES["metre"] if measure == _METRE_OR_MOLAR else measure, end
+
+
 def with_leading_per(unit: Unit, text: Text, start: int) -> Unit:
-    """Chinese puts "per" first: 每日两次, 每日每公斤5毫克."""
+    """Adds each "per" that Chinese puts before the number at `start`: 每日每公斤5毫克 is 5 mg/kg/day."""
     while lead := _CHINESE_PER.search(text.folded, max(start - 10, 0), start):
         unit, start = unit._replace(per=unit.per | {MEASURES[lead[1] or lead[2]]}), lead.start()
     return unit
@@ -225,6 +282,7 @@ def _after(pattern: re.Pattern[str], text: Text, place: int) -> int:
 
 
 def _read_measure(text: Text, place: int) -> tuple[Measure | None, int]:
+    """The measure that begins at `place`, and where it ends. Two words come before one: "square metres"."""
     if not (name := _NAME.match(text.folded, place)):
         return None, place
     if name[2] and (measure := MEASURES.get(f"{name[1]} {name[2]}")):
@@ -232,8 +290,8 @@ def _read_measure(text: Text, place: int) -> tuple[Measure | None, int]:
     end = name.end(1) if name[1] else name.end()
     if name[1] and (run_on := _RUN_ON.match(name[1])) and run_on[1] in MEASURES:
         end = place + len(run_on[1])
-    if size := _MOLAR.get(unicodedata.normalize("NFKC", text.raw[place:end])):
-        return Measure("molar", Decimal(size)), end
+    if measure := _CASED_MEASURES.get(unicodedata.normalize("NFKC", text.raw[place:end])):
+        return measure, end
     if text.raw[place:end] == "D":  # 3D is no three days.
         return None, place
     spelling = unicodedata.normalize("NFKC", text.folded[place:end]).lower().replace("^", "")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 from kg2text.data.example import Example
 from kg2text.faithfulness import KnownNames
-from kg2text.text.folding import keys_of
+from kg2text.text.folding import keys_of, word_key
 
 # A text with more words than this per triple does more than word its triples.
 LONGEST_WORDING = 30
@@ -35,7 +35,11 @@ class TrainingLexicon(NamedTuple):
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Self:
-        return cls(KnownNames(fields["names"]), dict(fields["wordings"]))
+        # The stored words were keyed by the version that trained the run, so today's keys are added.
+        wordings = {
+            relation: {*words, *map(word_key, words)} for relation, words in fields["wordings"].items()
+        }
+        return cls(KnownNames(fields["names"]), wordings)
 
     def to_dict(self) -> dict[str, Any]:
         wordings = {relation: sorted(words) for relation, words in self.wordings.items()}

@@ -4,81 +4,96 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from kg2text.text.pieces import is_unspaced, join_pieces
+from kg2text.text.pieces import join_pieces
+from kg2text.text.scripts import starts_undelimited
 
-Match = tuple[int, ...]
+# Tokens that begin a word of the input.
+Prefix = tuple[int, ...]
+
 # Fewer letters than this begin too many ordinary words, even if the model copied them.
-FEWEST_LETTERS, FEWEST_CHARACTERS = 3, 2
-# Without a copy head, only spelling shows a copy. "Hydrochlor" need not be hydrochlorothiazide.
-NEARLY_WHOLE = 0.75
+FEWEST_LETTERS = 3
+# Digits and Chinese characters say more than letters do.
+FEWEST_CHARACTERS = 2
+# Without a copy head, only spelling shows a copy, and "hydrochlor" need not be hydrochlorothiazide. So a word
+# is expected to go on once more than the first share of it is written, and must go on after the second.
+HALF_WRITTEN, NEARLY_WRITTEN = 0.5, 0.75
 _NUMBER = re.compile(r"\d+\.?\d*")
-# What a number may go without: idle zeros. Before whole thousands, a comma may come.
-_DISPENSABLE = re.compile(r"\.0*|(?:\d{3})+(?:\.\d*)?")
+# The rest of a number that a text may leave out (.0) or put a comma before (whole thousands).
+_OPTIONAL_REST = re.compile(r"\.0*|(?:\d{3})+(?:\.\d*)?")
 
 
 @dataclass(slots=True)
-class Beginning:
-    """Tokens that begin a stretch of some label.
+class _Continuation:
+    """How a text can go on after one prefix.
 
     Attributes:
-        following: The tokens that go on with it.
-        may_stop: Some label's word ends here.
-        if_copied: The name must be finished if the model copied the last token.
-        share: Of the word's letters, if they are in several tokens and the word is no number.
+        following: The tokens that continue a word of the input.
+        may_stop: Whether a word of the input may end here.
+        binds_if_copied: Whether the word must be finished if the model copied the last token.
+        written_share: The share of the word's letters that the prefix has. It is 0 for a number, and for a
+            prefix of one token.
     """
 
     following: set[int] = field(default_factory=set)
     may_stop: bool = False
-    if_copied: bool = False
-    share: float = 0.0
+    binds_if_copied: bool = False
+    written_share: float = 0.0
 
 
 class NameCompletion:
-    """A name's word or a number is finished as it is spelt. In an unspaced script, a word is a whole run."""
+    """Says which tokens finish a word or number of the input. In Chinese, a run of characters is one word.
+
+    Args:
+        labels: The tokens of each label of the input.
+        names: The labels whose words must be finished. The others, such as relations, may be reworded.
+        piece: Gives the text of a token.
+    """
 
     def __init__(
         self, labels: Sequence[Sequence[int]], names: Sequence[Sequence[int]], piece: Callable[[int], str]
     ) -> None:
-        self.beginnings: dict[Match, Beginning] = {}
+        self._continuations: dict[Prefix, _Continuation] = {}
         binding = set(map(tuple, names))
         for label in set(map(tuple, labels)):
             for word in _words(label, piece):
-                whole = _text(word, piece)
-                fewest = FEWEST_CHARACTERS if is_unspaced(whole) or whole[0].isdigit() else FEWEST_LETTERS
-                for size in range(1, len(word) + 1):
-                    beginning = self.beginnings.setdefault(word[:size], Beginning())
-                    beginning.following.update(word[size : size + 1])
-                    begun = _text(word[:size], piece)
-                    beginning.may_stop |= size == len(word) or _may_reword(begun, whole)
-                    if label in binding and len(begun) >= fewest:
-                        beginning.if_copied = True
-                        if size > 1 and not whole[0].isdigit():
-                            beginning.share = max(beginning.share, len(begun) / len(whole))
+                self._add(word, label in binding, piece)
 
-    def advance(self, match: Match, token: int) -> Match:
-        """The longest run of the last tokens that begins a word."""
-        match = (*match, token)
-        while match and match not in self.beginnings:
-            match = match[1:]
-        return match
+    def advance(self, prefix: Prefix, token: int) -> Prefix:
+        """The prefix after one more token: the longest run of the last tokens that begins a word."""
+        prefix = (*prefix, token)
+        while prefix and prefix not in self._continuations:
+            prefix = prefix[1:]
+        return prefix
 
-    def required(self, match: Match, copied: bool) -> set[int] | None:
-        if not match or (beginning := self.beginnings[match]).may_stop:
+    def required(self, prefix: Prefix, copied: bool) -> set[int] | None:
+        """The tokens of which one must come next, or None if any may."""
+        if not prefix or (after := self._continuations[prefix]).may_stop:
             return None
-        return (
-            beginning.following
-            if beginning.share > NEARLY_WHOLE or (copied and beginning.if_copied)
-            else None
-        )
+        must_finish = after.written_share > NEARLY_WRITTEN or (copied and after.binds_if_copied)
+        return after.following if must_finish else None
 
-    def expected(self, match: Match) -> set[int] | None:
-        """What would go on with a word that is half written, and yet may be another one."""
-        if not match or (beginning := self.beginnings[match]).may_stop:
+    def expected(self, prefix: Prefix) -> set[int] | None:
+        """The tokens that would continue a half-written word, which may still turn out to be another."""
+        if not prefix or (after := self._continuations[prefix]).may_stop:
             return None
-        return beginning.following if beginning.share > 0.5 else None
+        return after.following if after.written_share > HALF_WRITTEN else None
 
-    def continues(self, match: Match, token: int) -> bool:
-        return bool(match) and token in self.beginnings[match].following
+    def continues(self, prefix: Prefix, token: int) -> bool:
+        return bool(prefix) and token in self._continuations[prefix].following
+
+    def _add(self, word: tuple[int, ...], is_name: bool, piece: Callable[[int], str]) -> None:
+        whole = _text(word, piece)
+        is_number = whole[0].isdigit()
+        fewest = FEWEST_CHARACTERS if is_number or starts_undelimited(whole) else FEWEST_LETTERS
+        for size in range(1, len(word) + 1):
+            after = self._continuations.setdefault(word[:size], _Continuation())
+            after.following.update(word[size : size + 1])
+            begun = _text(word[:size], piece)
+            after.may_stop |= size == len(word) or _may_reword(begun, whole)
+            if is_name and len(begun) >= fewest:
+                after.binds_if_copied = True
+                if size > 1 and not is_number:
+                    after.written_share = max(after.written_share, len(begun) / len(whole))
 
 
 def _text(tokens: Sequence[int], piece: Callable[[int], str]) -> str:
@@ -86,15 +101,15 @@ def _text(tokens: Sequence[int], piece: Callable[[int], str]) -> str:
 
 
 def _may_reword(begun: str, whole: str) -> bool:
-    """3500.0 may be written 3500 or 3,500."""
+    """Whether a number may stop or go on differently here: 3500.0 may be written 3500 or 3,500."""
     rest = whole[len(begun) :]
     if not _NUMBER.fullmatch(whole) or begun.endswith("."):
         return False
-    return not rest.strip("0") if "." in begun else _DISPENSABLE.fullmatch(rest) is not None
+    return not rest.strip("0") if "." in begun else _OPTIONAL_REST.fullmatch(rest) is not None
 
 
-def _words(label: Sequence[int], piece: Callable[[int], str]) -> Iterator[Match]:
-    """Runs of tokens with no space or sign between them, but for a decimal point."""
+def _words(label: Sequence[int], piece: Callable[[int], str]) -> Iterator[tuple[int, ...]]:
+    """Cuts a label's tokens into words at spaces and signs. A decimal point stays within its number."""
     word: list[int] = []
     for token in label:
         text = piece(token)
@@ -102,11 +117,11 @@ def _words(label: Sequence[int], piece: Callable[[int], str]) -> Iterator[Match]
             word.append(token)
             continue
         # Part of a character's bytes, which a byte-level tokenizer shows as U+FFFD, is part of a word.
-        spelling = text.strip().replace("\ufffd", "x").isalnum()
-        if word and (not spelling or text[0] == " "):
+        is_in_word = text.strip().replace("\ufffd", "x").isalnum()
+        if word and (not is_in_word or text[0] == " "):
             yield tuple(word)
             word = []
-        if spelling:
+        if is_in_word:
             word.append(token)
     if word:
         yield tuple(word)

@@ -8,8 +8,8 @@ from kg2text.data.example import Example, KeywordLink
 from kg2text.data.readers import CorpusSource, read_examples
 from kg2text.errors import UserError
 from kg2text.io.progress import progress_bar
-from kg2text.linking.examples import as_record, with_links
 from kg2text.linking.graph import GraphSource, Paths, load_graph
+from kg2text.linking.keywords import with_links
 from kg2text.linking.linker import Linker
 from kg2text.text.names import normalize
 
@@ -34,14 +34,18 @@ def link(
     """Adds to each document the graph's triples between its keywords. Coverage goes to the log.
 
     Args:
-        documents: A corpus, as for `read_examples`.
-        graph, mappings, aliases: As for `load_graph`.
-        matcher: `auto`, `exact`, `variants`, `rapidfuzz` or `wmd`.
-        threshold: A similar name must score above it; by default the matcher's own.
-        guards: Without them the matcher's score alone decides, and many links are wrong.
+        documents: Any corpus that `read_examples` takes. At least one document needs keywords.
+        graph: Files, a saved index or a graph in memory, as `load_graph` takes, or what it returned.
+        mappings: Shipped names or YAML files, for tables that are not plain triples.
+        aliases: Tables of synonyms.
+        matcher: How to score similar names: `rapidfuzz` (which `auto` means) or `wmd`. `exact` and
+            `variants` stop before similar names.
+        threshold: The score that a similar name must exceed. By default it is the matcher's own.
+        guards: Whether to rule out similar names that may mean something else. Without the guards the
+            score alone decides, and many links are wrong.
         drop_common: Removes the keywords that more than this share of the documents have.
         min_triples: Leaves out the documents that get fewer of the graph's triples.
-        encoding: Of the documents and the graph's tables; UTF-8 by default.
+        encoding: The encoding of the documents and of the graph's tables. By default it is UTF-8.
     """
     if drop_common is not None and not 0 < drop_common < 1:
         raise UserError(f"common keywords are those above a share between 0 and 1, not {drop_common:g}")
@@ -56,14 +60,14 @@ def link(
 
     uses = Counter(keyword for example in examples for keyword in dict.fromkeys(example.keywords))
     links = _link_all(linker, uses)
-    linked, sizes = [], []
+    linked, triple_counts = [], []
     for example in examples:
         own = [links[keyword] for keyword in example.keywords if keyword in links]
         triples = index.between(link.entity for link in own)
-        sizes.append(len(triples))
+        triple_counts.append(len(triples))
         if len(triples) >= min_triples:
             linked.append(with_links(example, own, triples, index))
-    _report(uses, links, sizes)
+    _report(uses, links, triple_counts)
     if not linked:
         raise UserError(f"no document gets as many triples as --min-triples {min_triples}")
     if left_out := len(examples) - len(linked):
@@ -72,6 +76,7 @@ def link(
 
 
 def read_documents(documents: CorpusSource, encoding: str | None = None) -> list[Example]:
+    """Reads a corpus, and refuses one without keywords."""
     examples = read_examples(documents, encoding)
     if not any(example.keywords for example in examples):
         raise UserError("no document has keywords, so there is nothing to link")
@@ -79,6 +84,7 @@ def read_documents(documents: CorpusSource, encoding: str | None = None) -> list
 
 
 def _without_common(examples: Sequence[Example], share: float) -> list[Example]:
+    """Removes the keywords of more than this share of the examples, and the examples left with no input."""
     counts = Counter(name for example in examples for name in dict.fromkeys(map(normalize, example.keywords)))
     common = {name: count for name, count in counts.most_common() if count > share * len(examples)}
     written = {normalize(keyword): keyword for example in examples for keyword in example.keywords}
@@ -99,17 +105,17 @@ def _without_common(examples: Sequence[Example], share: float) -> list[Example]:
 def _link_all(linker: Linker, keywords: Iterable[str]) -> dict[str, KeywordLink]:
     with progress_bar() as bar:
         found = map(linker.link, bar.track(list(keywords), description="linking"))
-        return {link.keyword: as_record(link) for link in found if link}
+        return {link.keyword: link.to_record() for link in found if link}
 
 
-def _report(uses: Counter[str], links: Mapping[str, KeywordLink], sizes: Sequence[int]) -> None:
+def _report(uses: Counter[str], links: Mapping[str, KeywordLink], triple_counts: Sequence[int]) -> None:
     methods = Counter(link.method for link in links.values()).most_common()
     by_method = "".join(f", {count:,} {method}" for method, count in methods)
     logger.info("distinct keywords linked: %s%s", _share(len(links), len(uses)), by_method)
     logger.info("uses of keywords linked: %s", _share(sum(uses[name] for name in links), uses.total()))
-    covered = sum(size > 0 for size in sizes)
-    mean = f", {sum(sizes) / covered:.1f} triples each" if covered else ""
-    logger.info("documents with a triple of the graph: %s%s", _share(covered, len(sizes)), mean)
+    covered = sum(count > 0 for count in triple_counts)
+    mean = f", {sum(triple_counts) / covered:.1f} triples each" if covered else ""
+    logger.info("documents with a triple of the graph: %s%s", _share(covered, len(triple_counts)), mean)
     if unlinked := [(name, count) for name, count in uses.most_common() if name not in links]:
         logger.info("most frequent unlinked keywords: %s", _listing(unlinked[:UNLINKED_SHOWN]))
 

@@ -54,7 +54,7 @@ def load_graph(
         raise UserError("a mapping is for reading files, and this graph has been read already")
     else:
         index = graph if isinstance(graph, GraphIndex) else _from_object(graph, bad)
-    index = index.with_aliases(pairs, logger.info)
+    index = index.with_aliases(pairs)
     if bad.count:
         logger.warning("graph: invalid records skipped: %s", f"{bad.count:,}")
     if index is not graph:
@@ -81,7 +81,7 @@ def _from_files(
 ) -> GraphIndex:
     if not (saved := [path for path in paths if path.lower().endswith(SUFFIX)]):
         facts = read_facts(paths, mappings, encoding, logger.info, language=language, bad=bad)
-        return GraphIndex.build(facts, note=logger.info)
+        return GraphIndex.build(facts)
     if len(paths) > 1 or mappings:
         raise UserError(f"{saved[0]}: a saved index is a whole graph, and takes no other file or mapping")
     return load_index(saved[0])
@@ -90,7 +90,7 @@ def _from_files(
 def _from_object(graph: Any, bad: BadRecords) -> GraphIndex:
     if is_frame(graph):
         table = RecordTable(frame_records(graph), "the graph")
-        return GraphIndex.build(plain_triples(table, logger.info, bad), note=logger.info)
+        return GraphIndex.build(plain_triples(table, logger.info, bad))
     if is_networkx(graph):
         from graphs import KnowledgeGraph
 
@@ -99,7 +99,7 @@ def _from_object(graph: Any, bad: BadRecords) -> GraphIndex:
         except ValueError as error:
             raise UserError(str(error)) from None
     facts = [*graph.triples, *((key,) for key in graph.entities)]
-    return GraphIndex.build(facts, graph.labels, logger.info)
+    return GraphIndex.build(facts, graph.labels)
 
 
 def _listed(paths: Paths) -> list[str]:

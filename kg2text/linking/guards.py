@@ -2,18 +2,19 @@
 
 In medicine the closest name is often the opposite (hyper-, hypo-), the neighbour in a series (type 1, type 2)
 or another drug, and one letter can do it (nitrate, nitrite). No list of such pairs could be complete, so the
-rule is turned round: two names must have the same words in the same order, and only the differences named
+rule is reversed: two names must have the same words in the same order, and only the differences named
 here are let through.
 """
 
 import re
 from collections.abc import Container
 
-from kg2text.text.names import normalize, singulars
+from kg2text.text.names import normalize
+from kg2text.text.variants import singulars
 
 SHORTEST_MISSPELLING = 7  # Among shorter words, nearly every slip is another word.
 
-# Chinese spellings have a space after each character. These only join or close the parts of a term.
+# Characters that only join or close the parts of a Chinese term. A spelling has a space between characters.
 _PARTICLES = re.compile(
     r"""(?<=\S\ \S)(?:
         \ [的氏]
@@ -25,7 +26,9 @@ _PARTICLES = re.compile(
     | (?<=\S\ \S\ \S)(?<!综\ 合)\ 症$""",
     re.VERBOSE,
 )
+# 综合症 and 综合证 are common spellings of 综合征 (syndrome).
 _SYNDROME = re.compile(r"(?<=综 合 )[症证]")
+# Letters that sound the same.
 _SOUNDS = [
     (re.compile(letters), sound)
     for letters, sound in (
@@ -40,8 +43,16 @@ _SOUNDS = [
 ]
 _DOUBLED = re.compile(r"([^aeiou])\1")
 _VOWEL_BETWEEN_CONSONANTS = re.compile(r"(?<=..[^aeiouy])[aeiouy](?=[^aeiouy].)")
-# Only adjectives that name no kind of drug, as diuretic, uricosuric, cycloplegic and hypoglycemic do.
-_CONDITION = re.compile(r"(?!hypo|anti)..+(?:(em|pen|(?<!o)pleg|phren)ic|(tens)ive|(sclero)tic)")
+# The endings of a condition's adjective and of its noun. Adjectives that also name a kind of drug are left
+# out: diuretic, uricosuric, cycloplegic, and all that begin with hypo- or anti-.
+_CONDITIONS = [
+    (re.compile(rf"((?!hypo|anti).+{stem}){adjective}"), noun)
+    for stem, adjective, noun in (
+        ("(?:em|pen|(?<!o)pleg|phren)", "ic", "ia"),
+        ("tens", "ive", "ion"),
+        ("sclero", "tic", "sis"),
+    )
+]
 _ILLNESS = {"disease", "diseases", "disorder", "disorders"}
 _ENDS_IN_CAPITAL_S = re.compile(r"[A-Za-z]+S(?![A-Za-z])")
 
@@ -53,10 +64,12 @@ def may_link(keyword: str, name: str, vocabulary: Container[str] = ()) -> bool:
         vocabulary: The words of the graph's names. One of these is a word of its own, not a misspelling.
     """
     ours, theirs = _words(keyword), _words(name)
-    return len(ours) == len(theirs) and all(
-        _same_word(a, b, vocabulary) or (position == len(ours) and _same_head(a, b, position))
-        for position, (a, b) in enumerate(zip(ours, theirs, strict=True), 1)
-    )
+    if len(ours) != len(theirs):
+        return False
+    for position, (our_word, their_word) in enumerate(zip(ours, theirs, strict=True), 1):
+        if not _same_word(our_word, their_word, vocabulary):
+            return position == len(ours) and _same_last_word(our_word, their_word, len(ours))
+    return True
 
 
 def keeps_acronyms(keyword: str, name: str) -> bool:
@@ -88,19 +101,21 @@ def _same_word(ours: str, theirs: str, vocabulary: Container[str]) -> bool:
     return not is_known and any(_is_misspelling(a, b) for a, b in pairs)
 
 
-def _same_head(ours: str, theirs: str, words: int) -> bool:
+def _same_last_word(ours: str, theirs: str, num_words: int) -> bool:
     """The last word may also be a condition's adjective, or the other word for an illness."""
-    if words > 1 and {ours, theirs} <= _ILLNESS:
+    if num_words > 1 and {ours, theirs} <= _ILLNESS:
         return True
-    if not (ending := _CONDITION.fullmatch(ours)):
-        return False
-    noun = f"{ending[1]}ia" if ending[1] else "tension" if ending[2] else "sclerosis"
-    return theirs == ours[: ending.start(ending.lastindex or 0)] + noun
+    for adjective, noun_ending in _CONDITIONS:
+        if match := adjective.fullmatch(ours):
+            return theirs == match[1] + noun_ending
+    return False
 
 
 def _is_misspelling(ours: str, theirs: str) -> bool:
-    """Never one letter for another that sounds different (lactose, lactase), nor two letters swapped
-    (peroperative, preoperative). Nor doubling together with another change (clotting, clothing).
+    """Whether two words differ by a lost vowel, by letters that sound the same, or by a doubled consonant.
+
+    Other slips make other words: another sound (lactose, lactase), two letters swapped (peroperative,
+    preoperative), or doubling together with another change (clotting, clothing).
     """
     if min(len(ours), len(theirs)) < SHORTEST_MISSPELLING or abs(len(ours) - len(theirs)) > 3:
         return False

@@ -13,8 +13,9 @@ from kg2text.text.names import normalize
 
 
 class Matcher(Protocol):
+    """Scores how similar a keyword is to a name. By default a link must score above `threshold`."""
+
     threshold: float
-    """By default a link must score above this."""
 
     def __call__(self, keyword: str, name: str) -> float: ...
 
@@ -40,7 +41,7 @@ class WordMoverMatcher:
     The distance is from "From Word Embeddings To Document Distances" (Kusner et al., 2015).
 
     Args:
-        texts: To train the characters' embeddings on. Of a large corpus, an evenly spread sample is read.
+        texts: The texts on which the characters' embeddings are trained. A large corpus is sampled evenly.
     """
 
     threshold = 0.7
@@ -56,7 +57,7 @@ class WordMoverMatcher:
 
     @cached_property
     def embeddings(self) -> Any:
-        """gensim's `KeyedVectors`. One worker and one seed make them the same in every run."""
+        """The characters' vectors, as gensim's `KeyedVectors`. One worker makes them repeatable."""
         import_extra("gensim", "linking")
         from gensim.models import KeyedVectors, Word2Vec
 
@@ -68,12 +69,14 @@ class WordMoverMatcher:
         return Word2Vec(sentences, vector_size=self.CHANNELS, min_count=1, sample=0, epochs=3, workers=1).wv
 
     def __call__(self, keyword: str, name: str) -> float:
-        # Not gensim's `wmdistance`, which drops unseen characters: a rare drug would equal its suffix.
-        (ours, here), (theirs, there) = self._bag(keyword), self._bag(name)
-        costs = np.linalg.norm(here[:, None] - there[None], axis=-1)
-        return 1 / (1 + float(self._transport(ours, theirs, costs)))
+        # gensim's own `wmdistance` drops unseen characters, so that a rare drug would equal its suffix.
+        keyword_weights, keyword_vectors = self._bag(keyword)
+        name_weights, name_vectors = self._bag(name)
+        costs = np.linalg.norm(keyword_vectors[:, None] - name_vectors[None], axis=-1)
+        return 1 / (1 + float(self._transport(keyword_weights, name_weights, costs)))
 
     def _bag(self, spelling: str) -> tuple[np.ndarray, np.ndarray]:
+        """The share and the vector of each distinct character."""
         counts = Counter(_characters(spelling))
         return np.array(list(counts.values())) / counts.total(), np.stack([self._vector(c) for c in counts])
 

@@ -1,4 +1,8 @@
-"""A text in the form that is compared, with every place in it still a place in the text as given."""
+"""Running text as the checker compares it.
+
+Folding removes case, accents and typography and keeps the length, so that an offset in the folded text is
+also one in the text as given. The folded text is cut into tokens, and tokens are compared by their keys.
+"""
 
 import re
 import unicodedata
@@ -7,41 +11,38 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
-from unidecode import unidecode
+from anyascii import anyascii
 
-from kg2text.text.pieces import is_unspaced
+from kg2text.text.scripts import starts_undelimited
+from kg2text.text.variants import ROMAN_NUMERALS, base_form, spell_greek
 
-Span = tuple[int, int]
+# Both are (start, end), with the end left out.
+CharacterRange = tuple[int, int]
+TokenRange = tuple[int, int]
 
-BLANK = "[?]"
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
-# A Chinese comma must not become one that groups digits, nor 10⁹ become 109, nor ① a number.
+# Where Unicode's own folding would mislead: a Chinese comma must not group digits, nor 10⁹ become 109.
 _OWN_FORMS = {"，": "、", "’": "'", "−": "-", "〜": "~", "∶": ":", "º": "°"} | {c: c for c in SUPERSCRIPTS}
 _WIDE_THOUSANDS = re.compile(r"(?<=[０-９])，(?=[０-９]{3})")
 
-# A word of an alphabet, a run of digits, the end of a clause, or one character of any other script.
 _LETTERS = r"[a-z\u00df-\u00f6\u00f8-\u0dff\u10a0-\u10ff\u1e00-\u1fff]+"
-# So is the sign that ends a marker: HER2+ is not HER2-.
+# The sign that ends a biomarker is a token, because HER2+ is not HER2-.
 _MARKER_SIGN = r"[+-](?:(?<=[a-z]\d.)|(?<=[a-z]\d\d.))(?![a-z\d])"
+# A token is a word of an alphabet, a run of digits, such a sign, the end of a clause, or one character of
+# another script.
 _TOKEN = re.compile(rf"({_LETTERS}(?: ?' ?s\b)?|\d+|{_MARKER_SIGN}|[。、;&]|[^\W_])")
 _POSSESSIVE = re.compile(r" ?' ?s$")
-_GREEK = re.compile(r"(?<![α-ω])[α-ω](?![α-ω])")
-_ROMAN = {"ii": "2", "iii": "3", "iv": "4"}
-_STANDARD = [
-    (re.compile(variant), standard)
-    for variant, standard in (
-        (r"(?<=..)ies$", "y"),
-        (r"(?<=ss|sh|.x|.o)es$|(?<=ch)es?$|(?<=rus)es$|(?<=..[^siu])s$", ""),
-        (r"(?<!hyp)[ao]e(?=...)", "e"),
-        (r"(?<=...)our$", "or"),
-        (r"(?<=..[bt])re$", "er"),
-        (r"sulph", "sulf"),
-    )
-]
+# A run's names.json holds keys, so these letters keep the romanisation that stored runs were written with.
+_ROMANISED = str.maketrans(
+    {"й": "i", "ё": "io", "ю": "iu", "я": "ia", "ї": "yi", "ѓ": "gj", "ћ": "tsh", "ќ": "kj"}
+    | {"β": "b", "η": "e", "ή": "e", "υ": "u", "ύ": "u", "φ": "ph", "χ": "kh"}
+)
+# Keys are run together to find names, so a mark ends each number: 1, 2 must not become 12.
+NUMBER_END = "#"
 
 
 class _Folding(dict[int, str]):
-    """For `str.translate`: one character for each character, worked out when first met."""
+    """A table for `str.translate` that gives one character for each, worked out when it is first met."""
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
@@ -52,7 +53,7 @@ class _Folding(dict[int, str]):
             folded = str(unicodedata.decimal(character))
         elif category == "Pd":
             folded = "-"
-        elif character.isspace() or "①" <= character <= "⒛":
+        elif character.isspace() or "①" <= character <= "⒛":  # Circled numbers only mark the items of a list.
             folded = "\n" if character == "\n" else " "
         else:
             plain = unicodedata.normalize("NFKD", character).lower()
@@ -67,28 +68,27 @@ _FOLDING = _Folding()
 
 
 def fold(text: str) -> str:
-    """Lower case, without accents, with plain digits, dashes and spaces. The length stays the same."""
+    """The text in lower case, without accents, with plain digits, dashes and spaces, at the same length."""
     return text.lower() if text.isascii() else _WIDE_THOUSANDS.sub(",", text).translate(_FOLDING)
 
 
 @lru_cache(1 << 17)
 def word_key(word: str) -> str:
-    """What a folded word shares with its plural, its possessive and its British spelling."""
+    """The key that a folded token shares with its possessive and its other `variants`."""
     word = _POSSESSIVE.sub("", word)
     if not word.isascii():
-        if is_unspaced(word) or word in "。、":
+        if starts_undelimited(word) or word in "。、":
             return word
-        word = _GREEK.sub(lambda letter: unicodedata.name(letter[0]).split()[-1], word)
-        word = unidecode(word).lower() or word
-    word = _ROMAN.get(word, word)
+        word = anyascii(spell_greek(word).translate(_ROMANISED)).lower() or word
+    if len(word) > 1:  # I and V alone are as often initials, and A.I. must stay AI.
+        word = ROMAN_NUMERALS.get(word, word)
     if word.isdecimal():
-        return f"{word}#"  # Keys are run together, and 1, 2 must not become 12.
-    for variant, standard in _STANDARD:
-        word = variant.sub(standard, word)
-    return "and" if word == "&" else word
+        return word + NUMBER_END
+    return "and" if word == "&" else base_form(word)
 
 
 def keys_of(text: str) -> list[str]:
+    """The keys of a text's tokens, in order."""
     return list(map(word_key, _TOKEN.findall(fold(text))))
 
 
@@ -106,14 +106,17 @@ NEGATING_PREFIXES = key_set("non anti 非 抗")
 
 
 class Text:
-    """Tokens are worked out on first use. Token `i` is `raw[starts[i] : ends[i]]`."""
+    """A text as given (`raw`), folded, and cut into tokens when they are first needed.
+
+    Token `i` is `raw[starts[i] : ends[i]]`, and has the key `keys[i]`.
+    """
 
     def __init__(self, raw: str) -> None:
         self.raw, self.folded = raw, fold(raw)
 
     @cached_property
     def _pieces(self) -> list[str]:
-        """Gaps and tokens in turn."""
+        """The gaps at even positions, and the tokens between them at odd ones."""
         return _TOKEN.split(self.folded)
 
     @cached_property
@@ -134,14 +137,16 @@ class Text:
 
     @cached_property
     def joined(self) -> str:
+        """All keys run together."""
         return "".join(self.keys)
 
     @cached_property
     def _token_at(self) -> dict[int, int]:
+        """For each offset in `joined` at which a key begins, its token."""
         offsets = accumulate(map(len, self.keys), initial=0)
         return {offset: token for token, offset in enumerate(offsets)}
 
-    def find(self, joined: str) -> Iterator[Span]:
+    def find(self, joined: str) -> Iterator[TokenRange]:
         """Ranges of tokens whose keys run together to `joined`, so that A.C., AC and a . c . are one."""
         place = self.joined.find(joined) if joined else -1
         while place >= 0:
@@ -150,7 +155,7 @@ class Text:
                 yield first, last
             place = self.joined.find(joined, place + 1)
 
-    def characters(self, first: int, last: int) -> Span:
+    def characters(self, first: int, last: int) -> CharacterRange:
         """The characters of a range of tokens."""
         return self.starts[first], self.ends[last - 1]
 

@@ -10,32 +10,27 @@ from collections.abc import Iterable, Sequence
 
 import regex
 
+from kg2text.text.scripts import LETTER, UNDELIMITED, starts_undelimited
+
 GLUE = "\0"
 CASE_MARK = "<case>"
-# Halves of characters, which no valid text holds. They stand for a glue character that is in the text
-# itself, and for the case mark while pieces are joined.
+# Lone surrogates, which no valid text holds. The first stands for a glue character that is in the text
+# itself, and the second for the case mark while pieces are joined.
 ESCAPED_GLUE, _CASE = "\ud800", "\ud801"
 _MARKED = regex.compile(f"{_CASE}( ?[^{_CASE}]?)")
 
-# Korean has spaces, but its particles stick to names.
-UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-LETTER = rf"[[\p{{L}}\p{{M}}]--{UNSPACED}]"
-_DIGIT = rf"[\p{{N}}--{UNSPACED}]"
-_SYMBOL = rf"[[\p{{P}}\p{{S}}]--{UNSPACED}]"
+_DIGIT = rf"[\p{{N}}--{UNDELIMITED}]"
+_SYMBOL = rf"[[\p{{P}}\p{{S}}]--{UNDELIMITED}]"
 
-_UNSPACED = regex.compile(UNSPACED)
 _UNMARKED_WORD = regex.compile(rf"(?<![ {LETTER}{_DIGIT}])(?=[{LETTER}{_DIGIT}])", regex.V1)
-_PIECE = regex.compile(rf" ?{LETTER}+| ?{_DIGIT}+| ?{_SYMBOL}{GLUE}?|{UNSPACED}+|.", regex.V1 | regex.DOTALL)
-
-
-def is_unspaced(text: str) -> bool:
-    """Whether the text starts in a script that puts no spaces around words."""
-    return _UNSPACED.match(text) is not None
+_PIECE = regex.compile(
+    rf" ?{LETTER}+| ?{_DIGIT}+| ?{_SYMBOL}{GLUE}?|{UNDELIMITED}+|.", regex.V1 | regex.DOTALL
+)
 
 
 def split_pieces(text: str) -> list[str]:
-    """Runs of letters, of digits or of an unspaced script, and single other characters."""
-    if text and not is_unspaced(text):
+    """Cuts a text into runs of letters, of digits or of a script without spaces, and single other signs."""
+    if text and not starts_undelimited(text):
         text = " " + text
     return _PIECE.findall(_UNMARKED_WORD.sub(GLUE + " ", text.replace(GLUE, ESCAPED_GLUE)))
 
@@ -48,19 +43,22 @@ def mark_case(pieces: Sequence[str], names: Iterable[str]) -> list[str]:
     marked: list[str] = []
     place = 0
     while place < len(pieces):
-        if not (spellings := by_first.get(pieces[place].lower())):
-            marked.append(pieces[place])
-            place += 1
-            continue
-        fitting = [s for s in spellings if _fits(s, pieces[place : place + len(s)])]
-        # The longest name wins, and then one that needs no mark.
-        best = max(
-            fitting, key=lambda s: (len(s), s == pieces[place : place + len(s)]), default=[pieces[place]]
-        )
+        best = _name_at(pieces, place, by_first.get(pieces[place].lower(), ())) or [pieces[place]]
         for spelt in best:
             marked += [spelt] if spelt == pieces[place] else [CASE_MARK, spelt]
             place += 1
     return marked
+
+
+def _name_at(pieces: Sequence[str], place: int, names: Iterable[list[str]]) -> list[str] | None:
+    """The longest name that begins at `place`. Among equals, one that needs no case mark wins."""
+    best, best_rank = None, (0, False)
+    for name in names:
+        written = pieces[place : place + len(name)]
+        rank = (len(name), name == written)
+        if rank > best_rank and _fits(name, written):
+            best, best_rank = name, rank
+    return best
 
 
 def _swap_initial(word: str) -> str:
@@ -70,13 +68,14 @@ def _swap_initial(word: str) -> str:
 
 
 def join_pieces(pieces: Iterable[str]) -> str:
-    """The text of pieces, or of tokens cut from them."""
+    """Puts pieces, or tokens cut from them, back together into their text."""
     text = "".join(_CASE if piece == CASE_MARK else piece for piece in pieces)
     text = _MARKED.sub(lambda word: _swap_initial(word[1]), text)
     return text.replace(GLUE + " ", "").replace(GLUE, "").removeprefix(" ").replace(ESCAPED_GLUE, GLUE)
 
 
 def _fits(name: Sequence[str], pieces: Sequence[str]) -> bool:
-    return len(name) == len(pieces) and all(
-        p in (n, _swap_initial(n)) for n, p in zip(name, pieces, strict=True)
-    )
+    """Whether the pieces spell the name, apart from the case of each one's first letter."""
+    if len(name) != len(pieces):
+        return False
+    return all(piece in (spelt, _swap_initial(spelt)) for spelt, piece in zip(name, pieces, strict=True))

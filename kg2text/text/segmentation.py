@@ -1,20 +1,13 @@
-"""Finding the units to score in any script."""
+"""The words that scores count. A script without spaces is counted by character."""
 
 import regex
 
-# Scripts that put no spaces between words are scored by character, each with its combining marks.
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+from kg2text.text.scripts import SPACED_WORD, UNSPACED
+
+_CHARACTER = rf"{UNSPACED}\p{{M}}*"  # With its combining marks.
 _WIDE_FORMS = r"[\u3000-\u303f\uff00-\uffef]"
-_CHARACTER = regex.compile(rf"{_UNSPACED}\p{{M}}*")
-_CHARACTER_OR_WIDE_FORM = regex.compile(rf"{_CHARACTER.pattern}|{_WIDE_FORMS}")
-_SPACED_WORD = regex.compile(rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_UNSPACED}]+", regex.V1)
-_WORD = regex.compile(rf"(?=[\p{{L}}\p{{N}}]){_CHARACTER.pattern}|{_SPACED_WORD.pattern}", regex.V1)
-
-
-def is_unspaced(text: str) -> bool:
-    """Whether a text is in Chinese or a script like it, rather than merely quoting a name in one."""
-    characters = len(_CHARACTER.findall(text))
-    return characters > 0 and characters >= len(_SPACED_WORD.findall(text))
+_CHARACTER_OR_WIDE_FORM = regex.compile(rf"{_CHARACTER}|{_WIDE_FORMS}")
+_WORD = regex.compile(rf"(?=[\p{{L}}\p{{N}}]){_CHARACTER}|{SPACED_WORD}", regex.V1)
 
 
 def space_characters(text: str) -> str:

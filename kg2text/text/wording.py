@@ -1,8 +1,8 @@
-"""Identifiers as words."""
+"""Turning the identifiers of a graph into words."""
 
 import regex
 
-# The last branch ends an acronym (UTC|Offset), but not before its plural (URLs).
+# Where camelCase hides a space. The last branch ends an acronym (UTC|Offset), but not its plural (URLs).
 _CAMEL_JOINT = regex.compile(
     r"(?<=\p{Ll})(?=\p{Lu})|(?<=\d)(?=\p{Lu}\p{Ll})|(?<=\p{Lu})(?=\p{Lu}(?!s\b)\p{Ll})"
 )

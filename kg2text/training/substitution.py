@@ -11,10 +11,10 @@ from random import Random
 import regex
 
 from kg2text.data.example import Example
-from kg2text.text.pieces import LETTER, UNSPACED, is_unspaced
+from kg2text.text.scripts import LETTER, UNDELIMITED, starts_undelimited
 
 # Decimals stay as they are, since texts round them or leave them out; so do endings and units, as in "3rd".
-_WORD = regex.compile(rf"(?<![\d{LETTER}]){LETTER}+|(?<!\d\.?)\d+(?:,\d{{3}})*|{UNSPACED}+", regex.V1)
+_WORD = regex.compile(rf"(?<![\d{LETTER}]){LETTER}+|(?<!\d\.?)\d+(?:,\d{{3}})*|{UNDELIMITED}+", regex.V1)
 _SUFFIXED_NUMBER = regex.compile(rf"(\d+){LETTER}", regex.V1)
 
 # A word counts as copied if this share of the texts that use it have it in their input. "The" fails.
@@ -59,7 +59,7 @@ class Substitution:
         replacements = {word.lower(): (word, word) for word in shares}
         taken = set(replacements)
         for word, share in shares.items():
-            mentioned = len(word) > 1 and word in text if is_unspaced(word) else word.lower() in used
+            mentioned = len(word) > 1 and word in text if starts_undelimited(word) else word.lower() in used
             used.discard(word.lower())  # One decision covers all its spellings.
             if (
                 mentioned
@@ -91,14 +91,14 @@ class Substitution:
         chance = random.random()
         if chance < 0.3:  # A word that no tokenizer knows.
             return first[: (len(first) + 1) // 2] + second[len(second) // 2 :]
-        if chance < 0.4 and not is_unspaced(word):  # A longer name.
+        if chance < 0.4 and not starts_undelimited(word):  # A longer name.
             return f"{first} {second}"
         return first
 
 
 def _replace(run: str, replacements: dict[str, tuple[str, str]]) -> str:
     """`replacements` maps a word in lower case to its spelling in the input and its replacement."""
-    if not is_unspaced(run):
+    if not starts_undelimited(run):
         old, new = replacements.get(run.lower(), (run, run))
         return run if old == new else new if run == old else _in_case_of(run, new)
     # Without spaces a run is a whole clause. The longest name wins, even one that stays as it is.
@@ -130,6 +130,6 @@ def _relation_words(example: Example) -> list[str]:
 def _shape(word: str) -> str:
     if word[0].isdecimal():
         return "number"
-    if is_unspaced(word):
+    if starts_undelimited(word):
         return "unspaced"
     return "upper" if word.isupper() else "title" if word[0].isupper() else "lower"

@@ -9,9 +9,9 @@ import regex
 import tokenizers
 from unidecode import unidecode
 
-from kg2text.text.pieces import LETTER, UNSPACED, is_unspaced
+from kg2text.text.scripts import LETTER, UNDELIMITED, starts_undelimited
 
-_UNIT = regex.compile(rf"{LETTER}+|{UNSPACED}+|\S", regex.V1)
+_UNIT = regex.compile(rf"{LETTER}+|{UNDELIMITED}+|\S", regex.V1)
 _WORD = regex.compile(rf"{LETTER}+", regex.V1)
 # No ordinary word holds this, so a stand-in that ends in it is found anywhere in a text.
 MARK = "qz"
@@ -48,7 +48,7 @@ class BackboneTokenizer:
     def encode(self, text: str) -> list[int]:
         """The ids of the text as they are in running text. A character that has none is left out."""
         text = " ".join(text.split())
-        text = text if is_unspaced(text) else " " + text
+        text = text if starts_undelimited(text) else " " + text
         if all(map(self.spells, set(text))):
             return self._ids(text)
         ids: list[int] = []
@@ -119,7 +119,7 @@ class Placeholders:
         # A word of one token is likely to be an ordinary one, which the text may use in its own right.
         rare = _WORD.fullmatch(unit) and len(plain) > 3 and len(tokenizer.encode(plain)) > 1
         beside_unspaced = regex.search(
-            f"{UNSPACED}{regex.escape(unit)}|{regex.escape(unit)}{UNSPACED}", given
+            f"{UNDELIMITED}{regex.escape(unit)}|{regex.escape(unit)}{UNDELIMITED}", given
         )
         if rare and not beside_unspaced and plain not in taken and plain not in _WORD.findall(given):
             return plain

@@ -13,7 +13,8 @@ import tokenizers
 
 from kg2text.errors import import_extra
 from kg2text.models.vocabulary import SPECIAL_TOKENS, Vocabulary
-from kg2text.text.pieces import CASE_MARK, ESCAPED_GLUE, GLUE, is_unspaced, mark_case, split_pieces
+from kg2text.text.pieces import CASE_MARK, ESCAPED_GLUE, GLUE, mark_case, split_pieces
+from kg2text.text.scripts import starts_undelimited
 
 
 class Tokenizer(ABC):
@@ -65,18 +66,20 @@ class SubwordTokenizer(Tokenizer):
     @classmethod
     def train(cls, texts: Iterable[str], vocab_size: int) -> Self:
         counts = Counter(piece for text in texts for piece in split_pieces(text) if piece != ESCAPED_GLUE)
-        characters = sorted({character for piece in counts if is_unspaced(piece) for character in piece})
+        characters = sorted(
+            {character for piece in counts if starts_undelimited(piece) for character in piece}
+        )
         trainer = tokenizers.trainers.BpeTrainer(
             vocab_size=vocab_size, min_frequency=2, initial_alphabet=[" ", GLUE], show_progress=False
         )
         bpe = tokenizers.Tokenizer(tokenizers.models.BPE())
-        spaced = Counter({piece: count for piece, count in counts.items() if not is_unspaced(piece)})
+        spaced = Counter({piece: count for piece, count in counts.items() if not starts_undelimited(piece)})
         bpe.train_from_iterator(spaced.elements(), trainer)
         model = json.loads(bpe.to_str())["model"]
         return cls([*sorted(model["vocab"], key=model["vocab"].get), *characters], model["merges"])
 
     def _split_piece(self, piece: str) -> Sequence[str]:
-        if is_unspaced(piece):
+        if starts_undelimited(piece):
             return tuple(piece)
         tokens: list[str] = []
         # The library would drop a character that it has not seen.
@@ -100,7 +103,7 @@ class WordTokenizer(Tokenizer):
         return cls(word for word, _ in counts.most_common(vocab_size))
 
     def _split_piece(self, piece: str) -> Sequence[str]:
-        if not is_unspaced(piece):
+        if not starts_undelimited(piece):
             return (piece,)
         jieba = import_extra("jieba", "chinese")
         jieba.setLogLevel(logging.WARNING)

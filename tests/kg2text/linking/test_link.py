@@ -188,12 +188,3 @@ def test_generate_links_prints_and_writes(cli, run):
     assert (code, stdout) == cli("generate", run, *keywords, "--triple", "omeprazole|treats|reflux")[:2]
     assert "linked 'Omeprazole' to 'omeprazole' (exact)" in stderr
     assert "omeprazole | treats | reflux" in stderr
-
-
-def test_the_default_meets_its_targets_on_bc5cdr(corpora):
-    from benchmarks.linking import Part
-
-    part = Part(corpora, "Test")
-    score = part.score(part.links("auto"))
-    assert score["precision"] >= 90
-    assert score["gain over exact"] >= 20

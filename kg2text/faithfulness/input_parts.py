@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from kg2text.data.example import Example
-from kg2text.faithfulness.numbers import Number, Role, find_numbers
+from kg2text.faithfulness.numbers import Number, Usage, find_numbers
 from kg2text.faithfulness.units import COUNT
 from kg2text.text.folding import FUNCTION_WORDS, Text, key_set
 
 _BRACKETS = re.compile(r"\([^()]*\)")
+# Words that an amount may have without becoming a name: "up to 4 g".
 _FILLERS = FUNCTION_WORDS | key_set(
     "approximately around least most more less greater up 约 每 日 天 周 至 到 以 上 下 左 右 大 小 超 过"
 )
@@ -21,9 +22,11 @@ class InputPart:
 
     Attributes:
         identity: The keyword, the entity's key, or the triple.
-        relations: Of an entity, those that lead to it.
-        is_value: It is an amount or a date, which a text may reword, and not a name.
-        words: The keys of its words, but for numbers, units, brackets and function words.
+        label: How the part is written. For a triple, this is its relation.
+        relations: For an entity, the relations of the triples whose object it is.
+        numbers: The numbers in the label.
+        is_value: Whether it is an amount or a date, which a text may reword, rather than a name.
+        words: The keys of its words, without numbers, units, brackets and function words.
     """
 
     kind: Literal["entity", "keyword", "triple"]
@@ -36,8 +39,8 @@ class InputPart:
 
     def __post_init__(self) -> None:
         self.numbers = find_numbers(self.label)
-        stated = [number for number in self.numbers if number.role is Role.CLAIM]
-        skipped = [(number.start, number.stop) for number in stated]
+        stated = [number for number in self.numbers if number.usage is Usage.CLAIM]
+        skipped = [(number.start, number.unit_end) for number in stated]
         skipped += [brackets.span() for brackets in _BRACKETS.finditer(self.label.folded)]
         tokens = {token for start, end in skipped for token in self.label.tokens(start, end)}
         self.words = {key for token, key in enumerate(self.label.keys) if token not in tokens} - _FILLERS
@@ -46,14 +49,14 @@ class InputPart:
 
 
 def _is_measured(number: Number) -> bool:
-    """More than the plain whole number that a name may hold."""
+    """Whether a number is more than the plain whole number that a name may hold, as Apollo 12 does."""
     value = number.value or 0
     has_unit = number.unit not in (None, COUNT)
     return bool(has_unit or number.dates or number.bound or value < 0 or value != int(value))
 
 
-def sources_of(example: Example) -> list[InputPart]:
-    """Entities first, then keywords, then triples."""
+def input_parts(example: Example) -> list[InputPart]:
+    """An example's distinct parts: entities first, then keywords, then triples."""
     triples = dict.fromkeys(example.triples)
     relations = {relation: Text(relation) for _, relation, _ in triples}
     keys = dict.fromkeys([*(key for s, _, o in triples for key in (s, o)), *example.entities])
@@ -68,5 +71,5 @@ def sources_of(example: Example) -> list[InputPart]:
 
 
 def without_brackets(folded: str) -> str:
-    """Big Hero 6 (film) is written without what tells it from the comic."""
+    """Removes what only tells a name from its namesakes, since texts leave it out: Big Hero 6 (film)."""
     return _BRACKETS.sub(" ", folded)

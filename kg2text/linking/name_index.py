@@ -9,9 +9,12 @@ import numpy as np
 
 from kg2text.text.names import forms, normalize, spellings
 
+# How many similar names are scored for one keyword.
 CANDIDATES = 20
-# Common trigrams say little and cost most. Past the rarest few, they are read only within this many entries.
-RAREST, POSTINGS_READ = 6, 4000
+# Common trigrams say little and cost most. The rarest few of a keyword are always read, and further ones only
+# while their lists hold this many names in all.
+RAREST_TRIGRAMS = 6
+POSTINGS_READ = 4000
 
 
 class Postings(NamedTuple):
@@ -33,10 +36,11 @@ class Postings(NamedTuple):
         return cls(list(lists), starts, np.frombuffer(b"".join(lists.values()), dtype=np.intc))
 
 
-class Lexicon:
-    """Names, each with the number of the entity that owns it. Look-ups return positions in `names`.
+class NameIndex:
+    """A graph's names and aliases, each with the position of the entity that owns it.
 
-    What only inexact matching needs is built on first use, unless a saved index brings it.
+    Look-ups return positions in `names`. What only inexact matching needs is built on first use, unless a
+    saved index brings it.
     """
 
     def __init__(self, names: list[str], owners: list[int]) -> None:
@@ -59,7 +63,7 @@ class Lexicon:
         return self._exact.get(normalize(keyword), ())
 
     def variants(self, spelt: Sequence[str]) -> list[int]:
-        """The names that differ from these spellings only in form; in number only if there are no others."""
+        """The names that are variants of these spellings. Plurals count only if there is no other."""
         found = {name for spelling in spelt for form in forms(spelling) for name in self._forms.get(form, ())}
         closest = {name for name in found if _as_written(spelt) & _as_written(self.spellings[name])}
         return sorted(closest or found)
@@ -71,7 +75,9 @@ class Lexicon:
         if not lists:
             return []
         affordable = int(np.searchsorted(np.cumsum([len(names) for names in lists]), POSTINGS_READ))
-        names, shared = np.unique(np.concatenate(lists[: max(RAREST, affordable)]), return_counts=True)
+        names, shared = np.unique(
+            np.concatenate(lists[: max(RAREST_TRIGRAMS, affordable)]), return_counts=True
+        )
         overlap = shared / np.maximum(self._sizes[names], len(grams))
         return names[np.argsort(-overlap, kind="stable")[:CANDIDATES]].tolist()
 
@@ -95,7 +101,7 @@ class Lexicon:
 
 
 def trigrams(spelling: str) -> list[str]:
-    """Taken within words, so that their order does not count and a Chinese character is one trigram."""
+    """The distinct trigrams within each word, so that word order does not count."""
     words = [f" {word} " for word in spelling.lower().split()]
     return list(dict.fromkeys(word[start : start + 3] for word in words for start in range(len(word) - 2)))
 
@@ -105,7 +111,8 @@ def _as_written(spelt: Sequence[str]) -> set[str]:
 
 
 def _grouped(pairs: Iterable[tuple[str, int]]) -> dict[str, tuple[int, ...]]:
-    groups: dict[str, tuple[int, ...]] = {}  # Most hold one number, which a tuple keeps in half the memory.
+    # Most keys have one number, which a tuple keeps in half the memory of a list.
+    groups: dict[str, tuple[int, ...]] = {}
     shared: dict[str, list[int]] = {}
     for key, number in pairs:
         if key in groups:
