@@ -37,7 +37,8 @@ class TrainingLexicon(NamedTuple):
     def from_dict(cls, fields: Mapping[str, Any]) -> Self:
         # The stored words were keyed by the version that trained the run, so today's keys are added.
         wordings = {
-            relation: {*words, *map(word_key, words)} for relation, words in fields["wordings"].items()
+            relation: sorted({*words, *map(word_key, words)})
+            for relation, words in fields["wordings"].items()
         }
         return cls(KnownNames(fields["names"]), wordings)
 
