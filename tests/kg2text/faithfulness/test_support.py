@@ -1,6 +1,8 @@
 import json
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -177,6 +179,12 @@ def test_the_demo_corpus_is_faithful():
     examples = read_examples([example for part in demo_corpus() for example in part])
     known = KnownNames.of(examples)
     assert [(e.text[0], found) for e in examples if (found := Support(e, known).check(e.text[0]))] == []
+
+
+def test_the_example_in_the_docs_holds():
+    page = (Path(__file__).parents[3] / "docs/faithfulness.md").read_text(encoding="utf-8")
+    (code,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    exec(code, {})
 
 
 def test_checking_needs_no_torch():
