@@ -7,7 +7,7 @@ from kg2text.data.example import Example
 from kg2text.errors import UserError
 from kg2text.faithfulness import KnownNames
 from kg2text.runs.folder import RunFolder, RunSetup
-from kg2text.text.folding import keys_of
+from kg2text.text.folding import keys_of, word_key
 
 # A text with more words than this per triple does more than word its triples.
 LONGEST_WORDING = 30
@@ -38,8 +38,12 @@ class TrainingLexicon(NamedTuple):
     @classmethod
     def of_run(cls, folder: RunFolder, setup: RunSetup) -> Self:
         try:
-            return cls(KnownNames(setup.lexicon["names"]), dict(setup.lexicon["wordings"]))
-        except (KeyError, TypeError, ValueError) as error:
+            # The stored words were keyed by the version that trained the run, so today's keys are added.
+            wordings = {
+                relation: {*words, *map(word_key, words)} for relation, words in setup.lexicon["wordings"].items()
+            }
+            return cls(KnownNames(setup.lexicon["names"]), wordings)
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise UserError(f"{folder.lexicon} is missing or damaged: {error}") from None
 
     def merged(self, other: Self) -> Self:

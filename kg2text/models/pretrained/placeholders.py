@@ -7,9 +7,9 @@ import regex
 from anyascii import anyascii
 
 from kg2text.models.pretrained.tokenizer import BackboneTokenizer
-from kg2text.text.pieces import LETTER, UNSPACED
+from kg2text.text.scripts import LETTER, UNDELIMITED
 
-_UNIT = regex.compile(rf"{LETTER}+|{UNSPACED}+|\S", regex.V1)
+_UNIT = regex.compile(rf"{LETTER}+|{UNDELIMITED}+|\S", regex.V1)
 _WORD = regex.compile(rf"{LETTER}+", regex.V1)
 # No ordinary word holds this, so a placeholder that ends in it is found anywhere in a text.
 MARK = "qz"
@@ -48,7 +48,7 @@ class Placeholders:
         plain = regex.sub(r":\w+:|[^A-Za-z]", "", anyascii(unit))
         escaped = regex.escape(unit)
         stands_alone = _WORD.fullmatch(unit) and not regex.search(
-            f"{UNSPACED}{escaped}|{escaped}{UNSPACED}", given
+            f"{UNDELIMITED}{escaped}|{escaped}{UNDELIMITED}", given
         )
         is_free = plain not in taken and plain not in _WORD.findall(given)
         if stands_alone and is_free and _is_rare(plain, tokenizer):

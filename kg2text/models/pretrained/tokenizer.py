@@ -7,7 +7,7 @@ from typing import Any
 
 import tokenizers
 
-from kg2text.text.pieces import is_unspaced
+from kg2text.text.scripts import starts_undelimited
 
 
 class BackboneTokenizer:
@@ -43,7 +43,7 @@ class BackboneTokenizer:
     def encode(self, text: str) -> list[int]:
         """The ids of the text as they are in running text. A character that has none is left out."""
         text = " ".join(text.split())
-        text = text if is_unspaced(text) else " " + text
+        text = text if starts_undelimited(text) else " " + text
         if all(map(self.spells, set(text))):
             return self._ids(text)
         ids: list[int] = []
