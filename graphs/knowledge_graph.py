@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-import networkx as nx
-
-if TYPE_CHECKING:  # Reading and linking a graph need no torch.
+if TYPE_CHECKING:  # Both are slow to import, and only the conversions need them.
+    import networkx as nx
     from torch_geometric.data import Data
 
 RELATION_ATTRIBUTES = ("relation", "predicate", "label", "type")
@@ -43,6 +42,12 @@ class KnowledgeGraph:
         for name in (*self.entities, *self.labels.values()):
             if not isinstance(name, str):
                 raise ValueError(f"entities and labels must be strings, not {name!r}")
+
+    @property
+    def lone_entities(self) -> tuple[str, ...]:
+        """The keys of the entities that are in no triple."""
+        linked = {key for triple in self.triples for key in (triple.subject, triple.object)}
+        return tuple(key for key in self.entities if key not in linked)
 
     def label(self, key: str) -> str:
         return self.labels.get(key, key)
@@ -88,15 +93,17 @@ class KnowledgeGraph:
         triples = [(keys[s], p, keys[o]) for (s, o), p in zip(pairs, predicates, strict=True)]
         return cls(triples, keys, dict(zip(keys, labels, strict=True)))
 
-    def to_networkx(self) -> nx.MultiDiGraph:
+    def to_networkx(self) -> "nx.MultiDiGraph":
         """Nodes are entity keys with a `label`; edges have a `relation`."""
+        import networkx as nx
+
         graph = nx.MultiDiGraph()
         graph.add_nodes_from((key, {"label": self.label(key)}) for key in self.entities)
         graph.add_edges_from((s, o, {"relation": p}) for s, p, o in self.triples)
         return graph
 
     @classmethod
-    def from_networkx(cls, graph: nx.DiGraph, relation: str | None = None, label: str = "label") -> Self:
+    def from_networkx(cls, graph: "nx.DiGraph", relation: str | None = None, label: str = "label") -> Self:
         """Reads a directed graph.
 
         Args:

@@ -1,4 +1,4 @@
-"""The `kg2text` command. Command modules import what is slow inside their function, to keep --help quick."""
+"""The `kg2text` command. Each command imports slow modules inside its function, to keep --help quick."""
 
 import io
 import sys
@@ -24,11 +24,11 @@ from kg2text.cli import (
     stats,
     train,
 )
-from kg2text.cli.terminal import notes_on_stderr, say
+from kg2text.cli.terminal import log_to_stderr, say
 from kg2text.errors import UserError
 
 app = typer.Typer(
-    help="Knowledge graphs to text.",
+    help="Train and run models that turn knowledge graphs into text.",
     no_args_is_help=True,
     add_completion=False,
     # Plain help starts faster, and a usage error never reads the user's words as markup.
@@ -58,11 +58,11 @@ for command in (
 
 
 def main(args: Sequence[str] | None = None) -> None:
-    """Runs a command and exits: with status 2 and one message if the user can put the fault right."""
+    """Runs a command and exits. A mistake that the user can put right gives one message and status 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Results are data, whatever the locale.
     try:
-        with notes_on_stderr():
+        with log_to_stderr():
             app(args, prog_name="kg2text")  # Typer itself ends quietly on a closed pipe.
     except (UserError, OSError) as error:
         say(f"error: {_describe(error)}")

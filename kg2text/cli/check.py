@@ -3,26 +3,24 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from kg2text.cli import options
-from kg2text.cli.inputs import Graph, Mappings
+from kg2text.cli.inputs import known_names
 from kg2text.cli.terminal import print_lines
-from kg2text.errors import UserError
 from kg2text.io.output import write_records
 
 if TYPE_CHECKING:
     from kg2text.faithfulness.checking import Checked
 
-MOST_TRIPLES = 8  # Larger inputs share the summary's last figure.
+MOST_TRIPLES = 8  # The summary counts inputs of this size and above together.
 
 
-@options.reads_corpora("inputs")
 def check(
-    predictions: Annotated[Path, Argument(metavar="PREDICTIONS", help="JSON Lines, or one text per line.")],
+    predictions: options.Predictions,
     inputs: Annotated[Path, Option(metavar="DATA", help="The corpus that the texts were written from.")],
-    graph: Graph = None,
-    mapping: Mappings = None,
+    graph: options.Graph = None,
+    mapping: options.Mappings = None,
     json: Annotated[bool, Option("--json", help="Print a line of JSON for every text.")] = False,
     encoding: options.Encoding = None,
     skip_invalid: options.SkipInvalid = False,
@@ -36,9 +34,9 @@ def check(
     from kg2text.data.readers.predictions import aligned_texts
     from kg2text.faithfulness.checking import Checked
 
-    examples = read_examples(inputs)
+    examples = read_examples(inputs, encoding, skip_invalid=skip_invalid)
     known = known_names(graph, mapping, encoding, skip_invalid)
-    checked = Checked(aligned_texts(predictions, examples), examples, known)
+    checked = Checked(aligned_texts(predictions, examples, encoding), examples, known)
     if json:
         write_records(checked.records(), None)
     else:
@@ -46,41 +44,29 @@ def check(
         _print_summary(checked)
 
 
-def known_names(
-    graph: list[Path] | None, mapping: list[str] | None, encoding: str | None, skip_invalid: bool
-) -> list[str] | None:
-    """The entities of --graph, if it was given."""
-    if not graph:
-        if mapping:
-            raise UserError("--mapping tells how to read --graph, and there is none")
-        return None
-    from kg2text.linking import load_graph
-
-    index = load_graph(graph, mapping or (), encoding=encoding, skip_invalid=skip_invalid)
-    return [index.label(key) for key in index.entities]
-
-
 def _print_findings(checked: "Checked") -> None:
     for example, text, findings in zip(checked.examples, checked.texts, checked.findings, strict=True):
         if findings:
             lines = [f"{example.id}: {text}"]
             for kind, found in findings.to_dict().items():
-                lines += [f"  {kind.replace('_', ' ')}: {'; '.join(found)}"] if found else []
+                if found:
+                    lines.append(f"  {kind.replace('_', ' ')}: {'; '.join(found)}")
             print_lines([*lines, ""])
 
 
 def _print_summary(checked: "Checked") -> None:
     print(f"{sum(map(bool, checked.findings))} of {len(checked.findings)} texts have findings")
     for kind in checked.findings[0].to_dict():
-        print(f"  {kind.replace('_', ' ')}: {sum(bool(getattr(found, kind)) for found in checked.findings)}")
-    sizes: dict[int, list[int]] = {}
+        count = sum(bool(getattr(found, kind)) for found in checked.findings)
+        print(f"  {kind.replace('_', ' ')}: {count}")
+    rows_by_size: dict[int, list[int]] = {}
     for row, example in enumerate(checked.examples):
-        sizes.setdefault(min(len(set(example.triples)), MOST_TRIPLES), []).append(row)
-    shares = [
-        f"{size}{'+' * (size == MOST_TRIPLES)}: {checked.scores(sizes[size])['missing_entities']:.1f}%"
-        for size in sorted(sizes)
-        if size
-    ]
+        if example.triples:
+            rows_by_size.setdefault(min(len(example.graph.triples), MOST_TRIPLES), []).append(row)
+    shares = []
+    for size, rows in sorted(rows_by_size.items()):
+        label = f"{size}+" if size == MOST_TRIPLES else str(size)
+        shares.append(f"{label}: {checked.scores(rows)['missing_entities']:.1f}%")
     if len(shares) > 1:
         print(f"entities missing, by the number of triples: {', '.join(shares)}")
     print(end="", flush=True)  # A closed pipe shows here, not while Python exits.

@@ -1,57 +1,90 @@
 """`kg2text compare`."""
 
 import re
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from kg2text.cli import options
-from kg2text.cli.terminal import printable
 from kg2text.errors import UserError
 from kg2text.runs.allocator import reuse_freed_memory
+from kg2text.text.printing import printable
 
 
-@options.reads_corpora("data", "test", "valid")
 def compare(
     data: options.Data,
-    test: Annotated[Path, Option(metavar="DATA", help="The examples to score on.")],
-    out: Annotated[Path, Option(metavar="DIR", help="For runs and tables; work found here is kept.")],
-    layers: Annotated[str, Option("--layers", "--layer", metavar="A,B", help="Names, or module:Class.")] = "",
+    test: Annotated[Path, Option(metavar="DATA", help="The corpus to score every run on.")],
+    out: Annotated[
+        Path,
+        Option(metavar="DIR", help="The folder for the runs and tables. Finished runs in it are reused."),
+    ],
+    layers: Annotated[
+        str,
+        Option(
+            "--layers", "--layer", metavar="A,B", help="The layers to compare, by name or as module:Class."
+        ),
+    ] = "",
     recipes: Annotated[
-        str, Option("--recipes", "--recipe", metavar="A,B", help="Names or files.")
+        str,
+        Option("--recipes", "--recipe", metavar="A,B", help="The recipes to compare, by name or as files."),
     ] = "default",
     vary: Annotated[
-        list[str] | None, Option(metavar="KEY=A,B", help="A setting to try in every row.")
+        list[str] | None,
+        Option(
+            metavar="KEY=A,B", help="Try each of these values of a setting in every row. May be repeated."
+        ),
     ] = None,
     also: Annotated[
-        list[str] | None, Option(metavar="KEY=VALUE,...", help="One more row: the first, with these changes.")
+        list[str] | None,
+        Option(
+            metavar="KEY=VALUE,...",
+            help="Add a row that is the first one with these settings changed. May be repeated.",
+        ),
     ] = None,
-    seeds: Annotated[int, Option(metavar="N", help="Runs per row.")] = 3,
-    seed: Annotated[int, Option(metavar="N", help="The first seed.")] = 0,
-    protocol: Annotated[str | None, Option(metavar="NAME", help="As for evaluate.")] = None,
-    shard: Annotated[str, Option(metavar="I/N", help="Do the I-th of N shares, counted from 1.")] = "1/1",
+    seeds: Annotated[int, Option(metavar="N", help="Train each row with this many seeds.")] = 3,
+    seed: Annotated[int, Option(metavar="N", help="The first seed; the others count up from it.")] = 0,
+    protocol: options.Protocol = None,
+    shard: Annotated[
+        str, Option(metavar="I/N", help="Divide the runs into N shares and do only share I, counted from 1.")
+    ] = "1/1",
     valid: options.Valid = None,
     settings: options.Settings = None,
     transform: options.Transform = None,
     steps: options.Steps = None,
-    minutes: Annotated[float | None, Option(metavar="N", help="For a pilot run that sets --steps.")] = None,
-    epochs: Annotated[int | None, Option(metavar="N", help="For a pilot run that sets --steps.")] = None,
+    minutes: Annotated[
+        float | None,
+        Option(metavar="N", help="Give every run the steps that a pilot run takes in N minutes."),
+    ] = None,
+    epochs: Annotated[
+        int | None, Option(metavar="N", help="Give every run the steps that a pilot run takes in N epochs.")
+    ] = None,
     device: options.Device = None,
-    resume: Annotated[bool, Option("--resume", help="As for train; here it is always on.")] = True,
+    resume: Annotated[
+        bool, Option("--resume", help="Has no effect, since a comparison always resumes.")
+    ] = True,
+    encoding: options.Encoding = None,
+    skip_invalid: options.SkipInvalid = False,
 ) -> None:
-    """Train a grid of layers, recipes or settings over seeds at equal steps, and print a table."""
+    """Compare layers, recipes or settings, and print a table.
+
+    Each combination is a row. Every row is trained with several seeds, for the same number of steps.
+    """
     from kg2text import comparison
     from kg2text.comparison.tables import markdown
+    from kg2text.data.readers import read_examples
 
-    if not (share := re.fullmatch(r"(\d+)/(\d+)", shard)):
+    share = re.fullmatch(r"(\d+)/(\d+)", shard)
+    if not share:
         raise UserError(f"--shard takes I/N, such as 1/4, not {shard!r}")
     reuse_freed_memory()
+    read = partial(read_examples, encoding=encoding, skip_invalid=skip_invalid)
     summary = comparison.compare(
-        data,
-        test,
+        read(data, to_train=True),
+        read(test),
         out,
-        valid=valid,
+        valid=read(valid, to_train=True) if valid else None,
         recipes=_listed(recipes),
         layers=_listed(layers),
         vary={

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Option, echo
 
-from kg2text.cli.evaluate import print_scores
+from kg2text.cli.tables import print_scores
 from kg2text.cli.terminal import say
 from kg2text.runs.allocator import reuse_freed_memory
 from kg2text.runs.processes import require_one_process
@@ -26,10 +26,14 @@ SHOWN = 10
 
 def demo(
     out: Annotated[
-        Path | None, Option(metavar="RUN", help="Keep the run here; a demo there is reused.")
+        Path | None,
+        Option(metavar="RUN", help="Keep the trained model in this folder, or reuse the one in it."),
     ] = None,
 ) -> None:
-    """Train on a small synthetic corpus of drug facts, then write about drugs that it never saw."""
+    """Train a small model on drug facts and show what it writes.
+
+    The corpus is synthetic, and the texts are about drugs that the model never saw.
+    """
     from kg2text.data.demo import FACTS, demo_corpus
     from kg2text.evaluation import evaluate
     from kg2text.training import train

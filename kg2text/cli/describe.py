@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from kg2text.cli import inputs, options
+from kg2text.cli import options
 from kg2text.cli.terminal import print_lines
 from kg2text.errors import UserError
 from kg2text.io.output import write_records
@@ -15,17 +15,19 @@ if TYPE_CHECKING:
 
 
 def describe(
-    run: Annotated[Path, Argument(metavar="RUN", help="A model that was trained to word a few triples.")],
-    name: Annotated[str, Argument(metavar="NAME", help="An entity of the graph, such as omeprazole.")],
-    graph: inputs.Graph = None,
-    mapping: inputs.Mappings = None,
-    aliases: inputs.Aliases = None,
+    run: Annotated[
+        Path, Argument(metavar="RUN", help="The folder of a model trained on a few triples per text.")
+    ],
+    name: Annotated[str, Argument(metavar="NAME", help="The entity to describe, such as omeprazole.")],
+    graph: options.Graph = None,
+    mapping: options.Mappings = None,
+    aliases: options.Aliases = None,
     max_triples: Annotated[
-        int | None, Option(metavar="N", help="The most facts to state; 12 by default.")
+        int | None, Option(metavar="N", help="State at most this many facts; 12 by default.")
     ] = None,
     encoding: options.Encoding = None,
     skip_invalid: options.SkipInvalid = False,
-    json: Annotated[bool, Option("--json", help="Print one line of JSON.")] = False,
+    json: Annotated[bool, Option("--json", help="Print the description as one line of JSON.")] = False,
     layer: options.Layer = None,
     transform: options.Transform = None,
     device: options.Device = None,
@@ -56,5 +58,8 @@ def _lines(described: "Description") -> list[str]:
         numbered = list(enumerate(sentence.triples, len(sources) + 1))
         sentences.append(f"{sentence.text} {''.join(f'[{number}]' for number, _ in numbered)}")
         sources += [f"[{number}] {' | '.join(triple)}" for number, triple in numbered]
-    left_out = [f"    {' | '.join(triple)}" for triple in described.left_out]
-    return [*sentences, "", *sources, *(["", "Left out (see --max-triples):", *left_out] if left_out else [])]
+    lines = [*sentences, "", *sources]
+    if described.left_out:
+        lines += ["", "Left out (see --max-triples):"]
+        lines += [f"    {' | '.join(triple)}" for triple in described.left_out]
+    return lines

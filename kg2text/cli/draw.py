@@ -11,28 +11,31 @@ from kg2text.errors import UserError
 from kg2text.io.output import check_output
 
 
-@options.reads_corpora("data")
 def draw(
-    out: Annotated[Path, Option(metavar="FILE", help="A .png or .svg file.")],
-    data: inputs.Data = None,
+    out: Annotated[Path, Option(metavar="FILE", help="The picture to write: a .png or .svg file.")],
+    data: options.Inputs = None,
     example_id: Annotated[
-        str | None, Option("--id", metavar="ID", help="By default the first example.")
+        str | None, Option("--id", metavar="ID", help="The id of the example to draw; by default the first.")
     ] = None,
-    triple: inputs.Triples = None,
-    keyword: inputs.Keywords = None,
+    triple: options.Triples = None,
+    keyword: options.Keywords = None,
     run: Annotated[
-        Path | None, Option("--run", metavar="RUN", help="Draw this run's graph and attention.")
+        Path | None,
+        Option("--run", metavar="RUN", help="Draw the graph as this run reads it, with its attention."),
     ] = None,
     block: Annotated[
-        int | None, Option(metavar="N", help="The encoder block, from 1; by default the last.")
+        int | None,
+        Option(metavar="N", help="The encoder block whose attention to draw, from 1; by default the last."),
     ] = None,
     layer: options.Layer = None,
     transform: options.Transform = None,
+    encoding: options.Encoding = None,
+    skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Draw an example's graph beside its Levi graph."""
     if run is None and (block, layer, transform) != (None, None, None):
         raise UserError("--block, --layer and --transform need --run")
-    examples = inputs.read_inputs(data, triple, keyword)
+    examples = inputs.read_inputs(data, triple, keyword, encoding, skip_invalid)
     example = next((example for example in examples if example_id in (None, example.id)), None)
     if example is None:
         raise UserError(f"no example has the id {example_id!r}; the first has {examples[0].id!r}")
@@ -41,7 +44,11 @@ def draw(
     from kg2text.runs.folder import RunFolder
     from kg2text.visual import drawing
 
-    check_output(out, [*(RunFolder(run).files() if run else []), *([data] if data else [])])
-    drawing.draw(example, out, load(run, "cpu", layer, transform) if run else None, block)
+    read = [data] if data else []
+    if run:
+        read += RunFolder(run).files()
+    check_output(out, read)
+    generator = load(run, "cpu", layer, transform) if run else None
+    drawing.draw(example, out, generator, block)
     if example_id is None and len(examples) > 1:
         say(f"drew the first of {len(examples)} examples; choose another with --id")

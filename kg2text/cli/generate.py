@@ -11,37 +11,53 @@ from kg2text.io.output import check_output, write_records
 from kg2text.runs.processes import launched
 
 
-@options.reads_corpora("data")
 def generate(
-    run: Annotated[Path, Argument(metavar="RUN", help="A folder made by train.")],
-    data: inputs.Data = None,
-    triple: inputs.Triples = None,
-    keyword: inputs.Keywords = None,
-    graph: inputs.Graph = None,
-    mapping: inputs.Mappings = None,
-    aliases: inputs.Aliases = None,
+    run: Annotated[Path, Argument(metavar="RUN", help="The folder of a trained model, as train writes it.")],
+    data: options.Inputs = None,
+    triple: options.Triples = None,
+    keyword: options.Keywords = None,
+    graph: options.Graph = None,
+    mapping: options.Mappings = None,
+    aliases: options.Aliases = None,
     max_triples: Annotated[
-        int | None, Option(metavar="N", help="The size of a single keyword's neighbourhood; 8 by default.")
+        int | None,
+        Option(
+            metavar="N", help="With --graph and one --keyword, take at most N of its triples; 8 by default."
+        ),
     ] = None,
     encoding: options.Encoding = None,
     skip_invalid: options.SkipInvalid = False,
     out: options.Out = None,
-    beam_size: Annotated[int | None, Option(metavar="N", help="4 by default; 1 is greedy.")] = None,
+    beam_size: Annotated[
+        int | None,
+        Option(metavar="N", help="The width of beam search; 4 by default, and 1 is greedy search."),
+    ] = None,
     n_best: Annotated[
         int | None, Option(metavar="N", help="Also give the N best texts, or N samples.")
     ] = None,
-    length_penalty: Annotated[float | None, Option(metavar="X", help="Higher prefers longer texts.")] = None,
-    max_length: Annotated[int | None, Option(metavar="N", help="The most tokens in a text.")] = None,
-    no_repeat_ngram: Annotated[int | None, Option(metavar="N", help="Block repeats of N tokens.")] = None,
+    length_penalty: Annotated[
+        float | None, Option(metavar="X", help="The length penalty; a higher one prefers longer texts.")
+    ] = None,
+    max_length: Annotated[int | None, Option(metavar="N", help="End a text after this many tokens.")] = None,
+    no_repeat_ngram: Annotated[
+        int | None, Option(metavar="N", help="Never write the same N tokens in a row twice.")
+    ] = None,
     top_k: Annotated[int | None, Option(metavar="N", help="Sample among the N likeliest tokens.")] = None,
-    top_p: Annotated[float | None, Option(metavar="X", help="Sample within this much probability.")] = None,
-    temperature: Annotated[float | None, Option(metavar="X", help="For sampling.")] = None,
-    seed: Annotated[int | None, Option(metavar="N", help="For sampling.")] = None,
+    top_p: Annotated[
+        float | None,
+        Option(metavar="X", help="Sample among the likeliest tokens whose probabilities sum to X."),
+    ] = None,
+    temperature: Annotated[
+        float | None, Option(metavar="X", help="The sampling temperature; a higher one gives more variety.")
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="The random seed for sampling.")] = None,
     grounding: Annotated[
         bool | None,
-        Option(help="Hold numbers and names to the input, as by default, or give the raw model's text."),
+        Option(help="Allow only the numbers and names of the input (the default), or give the raw text."),
     ] = None,
-    batch_size: Annotated[int, Option(metavar="N", help="Changes speed, not the texts.")] = 64,
+    batch_size: Annotated[
+        int, Option(metavar="N", help="Write this many texts at once. It changes the speed, not the texts.")
+    ] = 64,
     layer: options.Layer = None,
     transform: options.Transform = None,
     device: options.Device = None,
@@ -56,13 +72,14 @@ def generate(
         )
     if not graph and (mapping or aliases or max_triples is not None):
         raise UserError("--mapping, --aliases and --max-triples need --graph")
-    examples = inputs.read_inputs(data, triple, keyword)
+    examples = inputs.read_inputs(data, triple, keyword, encoding, skip_invalid)
 
     from kg2text.runs.folder import RunFolder
 
-    if (processes := launched()).is_main:
-        graph_files = inputs.graph_files(graph, mapping, aliases) if graph else []
-        check_output(out, [*RunFolder(run).files(), *graph_files, *([data] if data else [])])
+    processes = launched()
+    if processes.is_main:
+        read = [*RunFolder(run).files(), *inputs.graph_files(graph, mapping, aliases)]
+        check_output(out, [*read, data] if data else read)
     if graph:
         from kg2text.linking import link_keywords, load_graph
 

@@ -11,38 +11,53 @@ from kg2text.errors import UserError
 from kg2text.io.output import check_output, write_records
 
 
-@options.reads_corpora("data")
 def keywords(
     data: Annotated[Path | None, Argument(metavar="[DATA]", help="A file or folder of texts.")] = None,
     model: Annotated[
         str | None,
         Option(
             metavar="NAME_OR_FOLDER",
-            help="A token classifier, in place of part-of-speech tags. "
+            help="Find keywords with this token classifier instead of part-of-speech tags. "
             "With --fine-tune, the encoder to start from; DistilBERT by default.",
         ),
     ] = None,
     max_keywords: Annotated[
-        int | None, Option(metavar="N", min=1, help="Keep a text's most frequent ones; all by default.")
+        int | None,
+        Option(metavar="N", min=1, help="Keep only the N keywords that a text mentions most often."),
     ] = None,
-    text_column: Annotated[
-        str | None, Option(metavar="NAME", help="Of a table; abstract or text by default.")
-    ] = None,
+    text_column: options.TextColumn = None,
     encoding: options.Encoding = None,
+    skip_invalid: options.SkipInvalid = False,
     fine_tune: Annotated[
-        Path | None, Option(metavar="FILE", help="Train a classifier on this PubTator file. Takes no DATA.")
+        Path | None,
+        Option(
+            metavar="FILE", help="Train a token classifier on this PubTator file, in place of reading DATA."
+        ),
     ] = None,
-    valid: Annotated[Path | None, Option(metavar="FILE", help="Then score it on this PubTator file.")] = None,
+    valid: Annotated[
+        Path | None, Option(metavar="FILE", help="Score the fine-tuned classifier on this PubTator file.")
+    ] = None,
     epochs: options.Epochs = None,
-    learning_rate: Annotated[float | None, Option(metavar="X", help="At its peak; 1e-4 by default.")] = None,
-    seed: Annotated[int | None, Option(metavar="N", help="Of the fine-tuning; 0 by default.")] = None,
+    learning_rate: Annotated[
+        float | None, Option(metavar="X", help="The peak learning rate of fine-tuning; 1e-4 by default.")
+    ] = None,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="The random seed of fine-tuning; 0 by default.")
+    ] = None,
     device: options.Device = None,
     out: Annotated[
         Path | None,
-        Option(metavar="PATH", help="A file; standard output by default. With --fine-tune, a new folder."),
+        Option(
+            metavar="PATH",
+            help="Write to this file instead of standard output. "
+            "With --fine-tune, the new folder for the classifier.",
+        ),
     ] = None,
 ) -> None:
-    """Clean texts and give keywords to those that have none, or fine-tune a tagger for that."""
+    """Clean texts, and find keywords for those that have none.
+
+    With --fine-tune, train a classifier that finds keywords instead.
+    """
     settings = _given(backbone=model, epochs=epochs, learning_rate=learning_rate, seed=seed, device=device)
     if fine_tune and out and not data:
         _refuse("does not go with --fine-tune", max_keywords=max_keywords, text_column=text_column)
@@ -58,15 +73,16 @@ def keywords(
     from kg2text.keywords.corpus import add_keywords
 
     check_output(out, [data, *([Path(model)] if model else [])])
-    examples = read_examples(data, encoding, text_column=text_column, texts_alone=True)
+    examples = read_examples(
+        data, encoding, skip_invalid=skip_invalid, text_column=text_column, texts_alone=True
+    )
     tagger = None
     if model is not None:
         from kg2text.keywords.classifier import BertTagger
 
         tagger = BertTagger.load(model, device)
-    write_records(
-        (example.to_dict() for example in add_keywords(examples, tagger, max_keywords=max_keywords)), out
-    )
+    examples = add_keywords(examples, tagger, max_keywords=max_keywords)
+    write_records((example.to_dict() for example in examples), out)
 
 
 def _train_tagger(
@@ -77,7 +93,8 @@ def _train_tagger(
     from kg2text.keywords.mentions import read_mentions
     from kg2text.keywords.spans import entity_scores
 
-    corpus, held_out = read_mentions(train, encoding), read_mentions(valid, encoding) if valid else None
+    corpus = read_mentions(train, encoding)
+    held_out = read_mentions(valid, encoding) if valid else None
     check_new_folder(out)
     tagger = fine_tune(corpus, **settings).tagger
     tagger.save(out)
@@ -91,5 +108,6 @@ def _given(**values: Any) -> dict[str, Any]:
 
 
 def _refuse(reason: str, **values: Any) -> None:
+    """Raises an error that names the first of these options that was given, if any was."""
     for name in _given(**values):
         raise UserError(f"--{name.replace('_', '-')} {reason}")

@@ -10,48 +10,63 @@ from kg2text.errors import UserError
 from kg2text.io.output import check_output, write_records
 
 
-@options.reads_corpora("documents")
 def link(
     documents: Annotated[
         Path | None, Argument(metavar="DOCUMENTS", help="A corpus with keywords: a file or a folder.")
     ] = None,
     more: Annotated[
-        list[Path] | None, Argument(metavar="[FILE]", help="More of the graph, as in --graph *.tsv.")
+        list[Path] | None,
+        Argument(metavar="[FILE]", help="Further files of the graph, so that --graph *.tsv works."),
     ] = None,
-    graph: inputs.Graph = None,
-    mapping: inputs.Mappings = None,
-    aliases: inputs.Aliases = None,
-    matcher: Annotated[str, Option(metavar="NAME", help="auto, exact, variants, rapidfuzz or wmd.")] = "auto",
+    graph: options.Graph = None,
+    mapping: options.Mappings = None,
+    aliases: options.Aliases = None,
+    matcher: Annotated[
+        str,
+        Option(
+            metavar="NAME", help="How to match keywords to entities: auto, exact, variants, rapidfuzz or wmd."
+        ),
+    ] = "auto",
     threshold: Annotated[
-        float | None, Option(metavar="X", help="A similar name must score above this, from 0 to 1.")
+        float | None,
+        Option(metavar="X", help="Link a similar name only if its similarity, from 0 to 1, is above X."),
     ] = None,
     no_guards: Annotated[
-        bool, Option("--no-guards", help="Let the score alone decide. Many links will be wrong.")
+        bool,
+        Option("--no-guards", help="Link similar names on their similarity alone. Many links will be wrong."),
     ] = False,
     drop_common: Annotated[
         float | None,
-        Option(metavar="SHARE", help="Drop keywords found in more of the documents, such as 0.3."),
+        Option(
+            metavar="SHARE", help="Drop keywords that more than this share of documents have, such as 0.3."
+        ),
     ] = None,
     min_triples: Annotated[
-        int, Option(metavar="N", min=0, help="Leave out documents that get fewer of the graph's triples.")
+        int, Option(metavar="N", min=0, help="Leave out documents that get fewer than N triples.")
     ] = 0,
     encoding: options.Encoding = None,
     graph_encoding: Annotated[
-        str | None, Option(metavar="NAME", help="Of the graph and aliases, if it differs.")
+        str | None,
+        Option(metavar="NAME", help="The encoding of the graph and aliases, if it is not that of DOCUMENTS."),
     ] = None,
     language: options.Language = None,
     skip_invalid: options.SkipInvalid = False,
     save_index: Annotated[
-        Path | None, Option(metavar="FILE.npz", help="Save the graph for --graph. Needs no DOCUMENTS.")
+        Path | None,
+        Option(
+            metavar="FILE.npz", help="Save an index that --graph loads quickly. DOCUMENTS is then optional."
+        ),
     ] = None,
     out: options.Out = None,
 ) -> None:
-    """Add to each document the triples between its keywords."""
-    if not graph or not (documents or (save_index and not out)):
+    """Add to each document a graph's triples between its keywords."""
+    only_saves_index = save_index and not out
+    if not graph or not (documents or only_saves_index):
         raise UserError("give DOCUMENTS and --graph FILE, or --graph FILE and --save-index FILE.npz")
     graph = [*graph, *(more or ())]
 
     from kg2text import linking
+    from kg2text.data.readers import read_examples
     from kg2text.linking.documents import read_documents
     from kg2text.linking.graph import check_index_name
 
@@ -63,10 +78,12 @@ def link(
             raise UserError("--out and --save-index name the same file")
         check_output(save_index, read, "--save-index")
 
+    examples = []
     try:
-        examples = read_documents(documents) if documents else []
+        if documents:
+            examples = read_documents(read_examples(documents, encoding, skip_invalid=skip_invalid))
     except UserError as error:
-        if not more and (out or not save_index):
+        if not (more or only_saves_index):
             raise
         # An option takes one value, so the second file after --graph is DOCUMENTS if none came before.
         raise UserError(f"{error} (if {documents} is part of the graph, give it its own --graph)") from None

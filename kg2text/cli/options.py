@@ -1,8 +1,5 @@
-"""Options that several commands share."""
+"""The arguments and options that several commands share."""
 
-import functools
-import inspect
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,80 +7,121 @@ from typer import Argument, Option
 
 from kg2text.errors import UserError
 
+# Reading and writing files.
 Data = Annotated[Path, Argument(metavar="DATA", help="A corpus: a file in any known format, or a folder.")]
-Out = Annotated[Path | None, Option(metavar="FILE", help="Standard output by default.")]
+Predictions = Annotated[
+    Path,
+    Argument(
+        metavar="PREDICTIONS", help="The generated texts: JSON Lines as from generate, or one per line."
+    ),
+]
+Out = Annotated[Path | None, Option(metavar="FILE", help="Write to this file instead of standard output.")]
 Encoding = Annotated[
-    str | None, Option(metavar="NAME", help="Of text files, such as gb18030; UTF-8 by default.")
+    str | None,
+    Option(metavar="NAME", help="The encoding of the text files to read, such as gb18030; UTF-8 by default."),
 ]
 SkipInvalid = Annotated[
     bool, Option("--skip-invalid", help="Leave out bad records and count them, instead of stopping.")
 ]
 Language = Annotated[
-    str | None, Option(metavar="CODE", help="Of RDF labels or WebNLG references, if there are several.")
+    str | None,
+    Option(metavar="CODE", help="The language to read where RDF labels or WebNLG references have several."),
 ]
-Valid = Annotated[Path | None, Option(metavar="DATA", help="By default a share of DATA is held out.")]
+TextColumn = Annotated[
+    str | None,
+    Option(metavar="NAME", help="The column of a table that holds the texts; abstract or text by default."),
+]
+
+# Inputs to write about: a corpus, or one input that is typed out.
+Inputs = Annotated[
+    Path | None,
+    Argument(metavar="[DATA]", help="A file or folder of inputs. Without it, use --triple and --keyword."),
+]
+Triples = Annotated[
+    list[str] | None,
+    Option(metavar='"S | P | O"', help="A triple of a single input, in place of DATA. May be repeated."),
+]
+Keywords = Annotated[
+    list[str] | None,
+    Option(metavar="K", help="A keyword of a single input, in place of DATA. May be repeated."),
+]
+
+# A knowledge graph.
+Graph = Annotated[
+    list[Path] | None,
+    Option(
+        metavar="FILE",
+        help="A knowledge graph: a table of triples, RDF, a folder of these, or a saved index. "
+        "May be repeated.",
+    ),
+]
+Mappings = Annotated[
+    list[str] | None,
+    Option(
+        metavar="NAME_OR_FILE",
+        help="Rules that turn the graph's tables into triples: cmekg, or a YAML file. May be repeated.",
+    ),
+]
+Aliases = Annotated[
+    list[Path] | None,
+    Option(
+        metavar="FILE",
+        help="Other names for the graph's entities, as a table with the columns alias and entity. "
+        "May be repeated.",
+    ),
+]
+
+# Training, running and scoring a model.
+Valid = Annotated[
+    Path | None,
+    Option(metavar="DATA", help="The corpus to validate on. By default a share of DATA is held out."),
+]
 Recipe = Annotated[
     str | None,
     Option(
         metavar="NAME_OR_FILE",
-        help="default, large, medwriter, medwriter-small, seq2seq, graphseq, t5-graph, t5-linear, "
-        "gpt2-double-heads, or YAML.",
+        help="The model and training settings to start from: default, large, medwriter, medwriter-small, "
+        "seq2seq, graphseq, t5-graph, t5-linear, gpt2-double-heads, or a YAML file.",
     ),
 ]
 Settings = Annotated[
     list[str] | None,
-    Option("--set", metavar="KEY=VALUE", help="Change a setting, such as model.channels=256."),
+    Option(
+        "--set", metavar="KEY=VALUE", help="Change a setting, such as model.channels=256. May be repeated."
+    ),
 ]
 Layer = Annotated[
-    str | None, Option(metavar="NAME", help="A built-in layer such as gatv2, or my_module:MyConv.")
+    str | None,
+    Option(
+        metavar="NAME",
+        help="The graph layer: a built-in one such as gatv2, or your own as my_module:MyConv. "
+        "To load a run with your own layer, name it again.",
+    ),
 ]
 Transform = Annotated[
-    str | None, Option(metavar="NAME", help="Your own transform, as my_module:MyTransform.")
+    str | None,
+    Option(
+        metavar="NAME",
+        help="Your own PyG transform, as my_module:MyTransform. To load a run that has one, name it again.",
+    ),
 ]
-Minutes = Annotated[float | None, Option(metavar="N", help="Time for the whole command.")]
-Steps = Annotated[int | None, Option(metavar="N", help="Optimizer steps.")]
-Epochs = Annotated[int | None, Option(metavar="N", help="Passes over the data.")]
-Device = Annotated[str | None, Option(metavar="D", help="Such as cpu or cuda:1; by default CUDA if present.")]
-
-
-def reads_corpora(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Gives a command --encoding and --skip-invalid, which then hold wherever the named paths are read.
-
-    A command that has either parameter itself is passed it too.
-    """
-
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        own = inspect.signature(command).parameters
-        if unknown := set(names) - set(own):
-            raise TypeError(f"{command.__name__} has no parameter {unknown.pop()!r}")
-        added = [
-            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
-            for name, annotation, default in (
-                ("encoding", Encoding, None),
-                ("skip_invalid", SkipInvalid, False),
-            )
-            if name not in own
-        ]
-
-        @functools.wraps(command)
-        def run(**arguments: Any) -> None:
-            from kg2text.data.readers.options import CorpusPath, Options
-
-            for name in names:
-                if arguments[name] is not None:
-                    arguments[name] = CorpusPath(arguments[name])
-                    arguments[name].options = Options(arguments["encoding"], arguments["skip_invalid"])
-            command(**{name: arguments[name] for name in own})
-
-        run.__signature__ = inspect.Signature([*own.values(), *added])  # type: ignore[attr-defined]
-        run.__annotations__ = command.__annotations__ | {option.name: option.annotation for option in added}
-        return run
-
-    return decorate
+Minutes = Annotated[
+    float | None, Option(metavar="N", help="Finish the whole command in about this many minutes.")
+]
+Steps = Annotated[int | None, Option(metavar="N", help="Train for this many optimizer steps.")]
+Epochs = Annotated[int | None, Option(metavar="N", help="Train for this many passes over the data.")]
+Device = Annotated[
+    str | None,
+    Option(metavar="D", help="The device to run on, such as cpu or cuda:1; by default CUDA if there is one."),
+]
+Protocol = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Score as a benchmark does: webnlg2017 or webnlg2017-unicode."),
+]
 
 
 def parse_settings(pairs: list[str] | None) -> dict[str, Any]:
-    """KEY=VALUE pairs, with their values read as YAML."""
+    """Turns KEY=VALUE pairs into a dict, reading each value as YAML."""
     return {key: parse_value(value) for key, value in map(split_pair, pairs or ())}
 
 

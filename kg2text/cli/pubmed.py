@@ -10,13 +10,17 @@ from kg2text.io.output import check_output, is_file, write_records
 
 
 def pubmed(
-    query: Annotated[str, Argument(metavar="QUERY", help="As in PubMed's search box.")],
+    query: Annotated[str, Argument(metavar="QUERY", help="The search, written as in PubMed's search box.")],
     out: Annotated[
-        Path | None, Option(metavar="FILE", help="Standard output by default. With it, a fetch can resume.")
+        Path | None,
+        Option(
+            metavar="FILE", help="Write to this file instead of standard output. A fetch can then resume."
+        ),
     ] = None,
-    limit: Annotated[int | None, Option(metavar="N", help="Only the first N hits; all by default.")] = None,
+    limit: Annotated[int | None, Option(metavar="N", help="Fetch only the first N hits.")] = None,
     email: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Yours, which NCBI asks for; or set NCBI_EMAIL.")
+        str | None,
+        Option(metavar="ADDRESS", help="Your e-mail address, which NCBI requires; NCBI_EMAIL also sets it."),
     ] = None,
 ) -> None:
     """Fetch abstracts and their keywords from PubMed.
@@ -39,7 +43,7 @@ def pubmed(
 
 
 def _journal_for(out: Path | None) -> Path | None:
-    """Beside the output, unless that is a pipe or a device."""
+    """Returns the file beside the output that keeps the progress. A pipe or a device has none."""
     if out is None or not is_file(out):
         return None
     return out.with_name(f"{out.name}.resume")

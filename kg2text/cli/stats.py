@@ -1,22 +1,25 @@
 """`kg2text stats`."""
 
-from collections.abc import Iterable, Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
 from kg2text.cli import options
-from kg2text.cli.terminal import printable
+from kg2text.cli.tables import print_table
 from kg2text.io.output import write_records
 
 
-@options.reads_corpora("data")
-def stats(data: options.Data, json: Annotated[bool, Option("--json", help="Print JSON.")] = False) -> None:
-    """Summarise a corpus."""
+def stats(
+    data: options.Data,
+    json: Annotated[bool, Option("--json", help="Print JSON instead of tables.")] = False,
+    encoding: options.Encoding = None,
+    skip_invalid: options.SkipInvalid = False,
+) -> None:
+    """Count a corpus's examples, entities, relations and words."""
     from kg2text.data.readers import read_examples
     from kg2text.data.statistics import corpus_statistics
 
-    result = corpus_statistics(read_examples(data))
+    result = corpus_statistics(read_examples(data, encoding, skip_invalid=skip_invalid))
     if json:
         write_records([result], None)
         return
@@ -24,10 +27,12 @@ def stats(data: options.Data, json: Annotated[bool, Option("--json", help="Print
         (name, result[name]) for name in ("examples", "texts", "examples_without_text", "lone_entities")
     ]
     totals += [(f"distinct {name}", count) for name, count in result["distinct"].items()]
-    if (share := result["names_in_text"]) is not None:
-        totals.append(("names in text", f"{share:.1%}"))
-    _print_table(("corpus", "total"), [(name.replace("_", " "), value) for name, value in totals])
-    spreads = [(name.replace("_", " "), *s.values()) for name, s in result["per_example"].items() if s]
+    if result["names_in_text"] is not None:
+        totals.append(("names in text", f"{result['names_in_text']:.1%}"))
+    print_table(("corpus", "total"), [(name.replace("_", " "), value) for name, value in totals])
+    spreads = [
+        (name.replace("_", " "), *spread.values()) for name, spread in result["per_example"].items() if spread
+    ]
     for header, rows in (
         (("per example", "min", "median", "max"), spreads),
         (("group", "examples"), result["groups"].items()),
@@ -35,17 +40,4 @@ def stats(data: options.Data, json: Annotated[bool, Option("--json", help="Print
     ):
         if rows:
             print()
-            _print_table(header, rows)
-
-
-def _print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    table = Table(
-        header[0], *(Column(name, justify="right") for name in header[1:]), box=None, pad_edge=False
-    )
-    for name, *values in rows:
-        table.add_row(Text(printable(name)), *map(str, values))
-    Console(width=1000).print(table)  # At the terminal's width Rich would cut digits off.
+            print_table(header, rows)

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from kg2text.comparison.tables import one_line
 from kg2text.errors import import_extra
 from kg2text.io.atomic import replacing
+from kg2text.text.printing import one_line
 
 PANELS_PER_LINE = 4
 

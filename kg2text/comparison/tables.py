@@ -5,7 +5,7 @@ import io
 import re
 from typing import Any
 
-import regex
+from kg2text.text.printing import one_line
 
 _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -18,11 +18,6 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "*": "{*}",
     "±": r"$\pm$",
 }
-
-
-def one_line(name: str) -> str:
-    """Spells out control characters, which LaTeX refuses, no font has, and a terminal would obey."""
-    return regex.sub(r"[\p{Cc}\p{Bidi_Control}]", lambda match: ascii(match[0])[1:-1], " ".join(name.split()))
 
 
 def caption(summary: dict[str, Any]) -> str:

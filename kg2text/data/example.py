@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator, model_validator
 
+from graphs import KnowledgeGraph
 from kg2text.io.table import column_key
 from kg2text.io.triple_tables import COLUMNS
 
@@ -60,6 +61,11 @@ class Example(BaseModel):
     def label(self, key: str) -> str:
         """The display text of an entity."""
         return self.labels.get(key, key)
+
+    @property
+    def graph(self) -> KnowledgeGraph:
+        """The distinct triples and the entities, with their labels. Keywords are no part of it."""
+        return KnowledgeGraph(self.triples, self.entities, self.labels)
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -31,6 +31,8 @@ def evaluate(
     protocol: str | None = None,
     ter: bool = False,
     known: Known = None,
+    *,
+    encoding: str | None = None,
 ) -> dict[str, Any]:
     """Scores one text for each example with BLEU, chrF++, ROUGE, PARENT and the rates of `check`.
 
@@ -41,6 +43,7 @@ def evaluate(
         protocol: The name of a benchmark's own way of scoring.
         ter: Also compute translation edit rate, which is slow.
         known: The names that a text may not add, as for `check`.
+        encoding: The encoding of the corpus, and of a file with one prediction per line; UTF-8 by default.
 
     Returns:
         `{"scores": {"all": {"bleu": ...}, group: {...}}, "signature": "..."}`. Scores have two
@@ -49,8 +52,8 @@ def evaluate(
     Raises:
         UserError: The predictions do not pair up with the examples, or an example has no reference.
     """
-    examples = _with_references(references)
-    texts = aligned_texts(predictions, examples)
+    examples = _with_references(references, encoding)
+    texts = aligned_texts(predictions, examples, encoding)
     return score_checked(Checked(texts, examples, known), protocol, ter)
 
 
@@ -80,8 +83,8 @@ def summarise(metrics: Sequence[Metric], groups: Mapping[str, list[int]], *setti
     }
 
 
-def _with_references(references: CorpusSource) -> list[Example]:
-    examples = read_examples(references)
+def _with_references(references: CorpusSource, encoding: str | None = None) -> list[Example]:
+    examples = read_examples(references, encoding)
     if not examples:
         raise UserError("there are no references to score against")
     if bare := [example.id for example in examples if not example.text]:

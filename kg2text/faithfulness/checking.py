@@ -23,13 +23,16 @@ RATES = (
 )
 
 
-def check(predictions: Predictions, inputs: CorpusSource, known: Known = None) -> list[dict[str, Any]]:
+def check(
+    predictions: Predictions, inputs: CorpusSource, known: Known = None, *, encoding: str | None = None
+) -> list[dict[str, Any]]:
     """Finds in each text the numbers and names that its input does not support, and what it leaves out.
 
     Args:
         predictions: As for `evaluate`.
         inputs: A corpus, as for `read_examples`. It needs no references.
         known: The names that a text may not add; by default the entities and keywords of `inputs`.
+        encoding: The encoding of the corpus, and of a file with one prediction per line; UTF-8 by default.
 
     Returns:
         For each input in order, its `id` and the lists of `Findings.to_dict`.
@@ -37,8 +40,8 @@ def check(predictions: Predictions, inputs: CorpusSource, known: Known = None) -
     Raises:
         UserError: The predictions do not pair up with the inputs.
     """
-    examples = read_examples(inputs)
-    return Checked(aligned_texts(predictions, examples), examples, known).records()
+    examples = read_examples(inputs, encoding)
+    return Checked(aligned_texts(predictions, examples, encoding), examples, known).records()
 
 
 class Checked:

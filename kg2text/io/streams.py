@@ -40,7 +40,7 @@ def codec_of(file: io.BufferedReader, encoding: str | None) -> str:
     return found if not encoding or found in ("utf-8-sig", "utf-16", "utf-32") else encoding
 
 
-def decoded(file: io.BufferedReader, codec: str, path: Path) -> Iterator[str]:
+def decoded(file: io.BufferedReader, codec: str, path: Path, advice: str = ENCODING_ADVICE) -> Iterator[str]:
     """The text, cut after each newline and within long lines: a JSON array may be one huge line.
 
     CR and CRLF become LF. No other character ends a line, since a text may hold U+2028 and its like.
@@ -56,14 +56,14 @@ def decoded(file: io.BufferedReader, codec: str, path: Path) -> Iterator[str]:
             if "\0" in piece:
                 raise UserError(
                     f"{path}, line {line}: holds a NUL character, so it is damaged or not {name} text; "
-                    f"{ENCODING_ADVICE}"
+                    f"{advice}"
                 )
             line += piece.endswith("\n")
             yield piece
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):  # The decoder runs a block ahead of the lines.
             line += error.object.count(b"\n", 0, error.start)
-        raise UserError(f"{path}, line {line}: not {name} text; {ENCODING_ADVICE}") from None
+        raise UserError(f"{path}, line {line}: not {name} text; {advice}") from None
 
 
 def stream_pieces(path: Path, encoding: str | None) -> Generator[str, None, None]:

@@ -11,7 +11,7 @@ from kg2text.data.readers.folders import read_folder
 from kg2text.data.readers.formats import FORMATS, READERS, read_file
 from kg2text.data.readers.graph_files import read_graph
 from kg2text.data.readers.memory import ORIGIN, read_objects
-from kg2text.data.readers.options import CorpusPath, Options
+from kg2text.data.readers.options import Options
 from kg2text.data.readers.record import WholeGraph
 from kg2text.errors import UserError
 
@@ -56,10 +56,9 @@ def read_examples(
     Raises:
         UserError: A record is bad, an id is repeated, or a file or folder holds no example.
     """
-    brought = source.options if isinstance(source, CorpusPath) else Options()
     options = Options(
-        encoding or brought.encoding,
-        skip_invalid or brought.skip_invalid,
+        encoding,
+        skip_invalid,
         text_column,
         [keyword_columns] if isinstance(keyword_columns, str) else keyword_columns,
         keyword_separator,

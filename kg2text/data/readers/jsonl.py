@@ -12,7 +12,7 @@ from kg2text.data.readers.options import Options
 from kg2text.data.readers.record import Invalid, Item, Record
 from kg2text.errors import UserError
 from kg2text.io.limits import DEEPEST, LONGEST_RECORD, too_deep, too_long
-from kg2text.io.streams import PIECE, format_suffix, join_lines, stream_lines, stream_pieces
+from kg2text.io.streams import PIECE, format_suffix, join_lines, stream_pieces
 
 _BLANK = re.compile(r"[\s\ufeff]*")
 _LONGEST_TOKEN = len(r"\ud83d\ude00")
@@ -38,11 +38,6 @@ def read_jsonl(path: Path, options: Options) -> Iterator[Item]:
     if line == "{" or (format_suffix(path) == ".json" and first.endswith("\n") and not line.endswith("}")):
         return _Window(text, path).objects()
     return _lines(join_lines(text, path), path)
-
-
-def read_lines(path: Path, encoding: str | None = None) -> list[str]:
-    """The lines of a text file, empty ones included. The final newline is optional."""
-    return list(stream_lines(path, encoding))
 
 
 def parse_lines(lines: Iterable[str], path: Path) -> Iterator[Record]:

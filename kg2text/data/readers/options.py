@@ -1,7 +1,6 @@
 """What a file cannot say for itself."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 
@@ -18,9 +17,3 @@ class Options(NamedTuple):
     language: str | None = None
     to_train: bool = False
     texts_alone: bool = False
-
-
-class CorpusPath(type(Path())):  # type: ignore[misc]  # Path itself takes subclasses from Python 3.12.
-    """A path that takes the command line's options along, through any function, to `read_examples`."""
-
-    options = Options()

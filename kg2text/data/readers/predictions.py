@@ -9,9 +9,10 @@ from typing import Any, NamedTuple, TypeAlias
 from kg2text.data.example import Example, as_text
 from kg2text.data.prediction import Prediction
 from kg2text.data.readers import READERS
-from kg2text.data.readers.jsonl import parse_lines, read_jsonl, read_lines
+from kg2text.data.readers.jsonl import parse_lines, read_jsonl
 from kg2text.data.readers.record import Record
 from kg2text.errors import UserError
+from kg2text.io.streams import PIECE, codec_of, decoded, format_suffix, join_lines, open_bytes
 
 Predictions: TypeAlias = str | os.PathLike[str] | Iterable[str | Mapping[str, Any] | Prediction]
 
@@ -22,9 +23,16 @@ class _Output(NamedTuple):
     text: str
 
 
-def aligned_texts(predictions: Predictions, examples: Sequence[Example]) -> list[str]:
-    """The predicted text for each example: by id if the predictions have ids, and otherwise by order."""
-    outputs = [_output(record) for record in _records(predictions)]
+def aligned_texts(
+    predictions: Predictions, examples: Sequence[Example], encoding: str | None = None
+) -> list[str]:
+    """Returns the predicted text for each example: by id if the predictions have ids, and else by order.
+
+    Args:
+        encoding: The encoding of a file with one text per line. JSON Lines are read as `generate` writes
+            them, in UTF-8, whatever the encoding of the corpus that they were written from.
+    """
+    outputs = [_output(record) for record in _records(predictions, encoding)]
     if len(outputs) != len(examples):
         raise UserError(
             f"predictions: {len(outputs)}, examples: {len(examples)}; each example needs exactly one "
@@ -50,22 +58,26 @@ def aligned_texts(predictions: Predictions, examples: Sequence[Example]) -> list
     return [by_id[example.id].text for example in examples]
 
 
-def _records(predictions: Predictions) -> Iterable[Record]:
+def _records(predictions: Predictions, encoding: str | None) -> Iterable[Record]:
     if isinstance(predictions, str | os.PathLike):
-        return _file_records(Path(predictions))
+        return _file_records(Path(predictions), encoding)
     if isinstance(predictions, Mapping) or not isinstance(predictions, Iterable):
         raise UserError(f"expected a path or a list of predictions, got one {type(predictions).__name__}")
     return [Record(f"prediction {number}", item) for number, item in enumerate(predictions, 1)]
 
 
-def _file_records(path: Path) -> Iterable[Record]:
+def _file_records(path: Path, encoding: str | None) -> Iterable[Record]:
     if not path.exists():
         raise UserError(f"{path}: no such file")
-    lines = read_lines(path)
+    with open_bytes(path) as file:
+        unicode_codec = codec_of(file, None)
+        start = file.peek(PIECE).decode(unicode_codec, errors="ignore")
+        # `generate` writes JSON Lines whatever the file is called.
+        if READERS.get(format_suffix(path)) is read_jsonl or re.match(r'\s*\{\s*"', start):
+            pieces = decoded(file, unicode_codec, path, advice="save predictions in JSON Lines as UTF-8")
+            return list(parse_lines(join_lines(pieces, path), path))
+        lines = list(join_lines(decoded(file, codec_of(file, encoding), path), path))
     filled = [line for line in lines if line.strip()]
-    # `generate` writes JSON Lines whatever the file is called.
-    if READERS.get(path.suffix.lower()) is read_jsonl or (filled and re.match(r'\s*\{\s*"', filled[0])):
-        return parse_lines(lines, path)
     if filled and all("\t" in line.strip() for line in filled):
         raise UserError(f"{path}: every line has columns parted by tabs; give the texts alone, one per line")
     return [Record(f"{path}, line {number}", line) for number, line in enumerate(lines, 1)]

@@ -8,6 +8,8 @@ from matplotlib import font_manager
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
+from kg2text.text.printing import one_line
+
 DEFAULT_FAMILY = "DejaVu Sans"  # Ships with matplotlib.
 LINE_WIDTH = 18  # In Latin letters; a Chinese character takes two.
 MAX_LINES = 8
@@ -17,9 +19,7 @@ _BREAK = regex.compile(r"(?<=[ _/-])|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{East_Asian_Wid
 
 def wrap(label: str) -> str:
     """Breaks a label into lines. Control characters, which XML forbids, are spelt out."""
-    text = regex.sub(
-        r"[\p{Cc}\p{Bidi_Control}\ufffe\uffff]", lambda m: ascii(m[0])[1:-1], " ".join(label.split())
-    )
+    text = one_line(label)
     lines = [""]
     for word in _BREAK.split(text):
         for part in [word] if _length(word) <= LINE_WIDTH else regex.findall(r"\X", word):

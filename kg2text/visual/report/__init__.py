@@ -31,13 +31,18 @@ def html_report(
     run: str | os.PathLike[str] | None = None,
     protocol: str | None = None,
     known: Known = None,
+    *,
+    encoding: str | None = None,
 ) -> str:
-    """The page: scores and loss curves, then each graph beside its text, worst first.
+    """Returns an HTML page with scores and loss curves, then each graph beside its text, worst first.
 
     Args:
-        predictions, inputs, known: As for `check`. With references in `inputs`, the texts are scored too.
-        run: A run folder, for its loss curves.
-        protocol: As for `evaluate`.
+        predictions: The generated texts, in any form that `evaluate` takes.
+        inputs: The corpus that the texts were written from. If it has references, the texts are scored too.
+        run: The folder of a run, whose loss curves are shown.
+        protocol: The name of a benchmark's own way of scoring.
+        known: The names that a text may not add; by default the entities and keywords of `inputs`.
+        encoding: The encoding of the corpus, and of a file with one prediction per line; UTF-8 by default.
     """
     if (predictions is None) != (inputs is None):
         raise UserError("predictions and their inputs go together: give both, or a run alone")
@@ -48,7 +53,7 @@ def html_report(
     if run is not None:
         data["curves"] = loss_curves(Path(run))
     if predictions is not None and inputs is not None:
-        data |= checked_texts(predictions, inputs, protocol, known)
+        data |= checked_texts(predictions, inputs, protocol, known, encoding)
     return _page(data)
 
 

@@ -28,12 +28,12 @@ SEVERITY = (
 
 
 def checked_texts(
-    predictions: Predictions, inputs: CorpusSource, protocol: str | None, known: Known
+    predictions: Predictions, inputs: CorpusSource, protocol: str | None, known: Known, encoding: str | None
 ) -> dict[str, Any]:
-    examples = read_examples(inputs)
+    examples = read_examples(inputs, encoding)
     if not examples:
         raise UserError("there are no inputs to report on")
-    checked = Checked(aligned_texts(predictions, examples), examples, known)
+    checked = Checked(aligned_texts(predictions, examples, encoding), examples, known)
     if protocol is not None or all(example.text for example in examples):
         result = score_checked(checked, protocol)
     else:
