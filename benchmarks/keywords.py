@@ -10,7 +10,7 @@ from benchmarks.record import record
 from kg2text.keywords.classifier import BertTagger, check_new_folder
 from kg2text.keywords.fine_tuning import BACKBONE, fine_tune
 from kg2text.keywords.mentions import read_mentions
-from kg2text.keywords.spans import Span, entity_scores
+from kg2text.keywords.spans import TaggedSpan, entity_scores
 
 
 def main(
@@ -50,7 +50,7 @@ def main(
     )
 
 
-def _name(text: str, span: Span) -> str:
+def _name(text: str, span: TaggedSpan) -> str:
     return text[span.start : span.end].casefold()
 
 

@@ -1,1 +1,1 @@
-"""Examples, corpus readers, tokenizers and batching."""
+"""Examples and predictions, and the ways to read, fetch, clean and split a corpus."""

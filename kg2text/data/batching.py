@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 def bucket(sizes: Sequence[int], max_count: int | None, max_tokens: int | None = None) -> list[list[int]]:
-    """Batches of positions in `sizes`, smallest first.
+    """Groups the positions in `sizes` into batches, from the smallest size to the largest.
 
     A batch holds at most `max_count` examples, and at most `max_tokens` once padded to its largest.
     An example past `max_tokens` gets a batch of its own.

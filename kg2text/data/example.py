@@ -11,8 +11,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator, model_validator
 
 from graphs import KnowledgeGraph
-from kg2text.io.table import column_key
-from kg2text.io.triple_tables import COLUMNS
+from kg2text.io.column_names import TRIPLE_COLUMNS, column_key
 
 # No model reads these, so they change neither a run nor a sample.
 UNREAD_FIELDS = ("id", "group", "links")
@@ -38,13 +37,14 @@ class Example(BaseModel):
     """Keywords, triples or lone entities, and their reference texts. It is one line of JSON Lines.
 
     Attributes:
-        id: Empty until `read_examples` gives the example its position.
-        triples: Subject key, relation, object key.
-        entities: Keys of entities that are in no triple.
-        labels: Display text by key, so that two entities may share a name.
-        text: The references. A single string is accepted; empty ones are dropped.
-        group: Scores are also given for each group.
-        links: A record of how the keywords were linked. Models do not read it.
+        id: Unique within a corpus. If it is empty, `read_examples` gives the example its position.
+        keywords: The topic of the text.
+        triples: The facts, each as a subject's key, a relation and an object's key.
+        entities: The keys of entities that are in no triple.
+        labels: The name to show for a key, so that two entities may share a name. By default it is the key.
+        text: The reference texts. A single string is accepted, and empty ones are dropped.
+        group: A category. Scores are given for each group as well as for the whole corpus.
+        links: A record of how `link` matched the keywords to entities. Models do not read it.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -70,12 +70,11 @@ class Example(BaseModel):
     @property
     def names(self) -> tuple[str, ...]:
         """The display text of every distinct entity: those of the triples first, then the lone ones."""
-        keys = [key for subject, _, object_ in self.triples for key in (subject, object_)]
-        return tuple(self.label(key) for key in dict.fromkeys([*keys, *self.entities]))
+        return tuple(map(self.label, self.graph.entities))
 
     @property
     def input_labels(self) -> tuple[str, ...]:
-        """The keywords, the names, and each triple's relation."""
+        """Every string that a model reads: the keywords, the names, and each triple's relation."""
         return (*self.keywords, *self.names, *(relation for _, relation, _ in self.triples))
 
     def to_dict(self) -> dict[str, Any]:
@@ -143,18 +142,20 @@ class Example(BaseModel):
 
     @model_validator(mode="after")
     def _has_input(self, info: ValidationInfo) -> Self:
-        if not (self.keywords or self.triples or self.entities or (info.context or {}).get("texts_alone")):
+        texts_alone = (info.context or {}).get("texts_alone")
+        if not (self.keywords or self.triples or self.entities or texts_alone):
             raise ValueError("no input: give 'triples', 'keywords' or 'entities'")
         return self
 
 
 _FIELDS = frozenset(Example.model_fields)
-_TRIPLE_KEYS = [[column_key(name) for name in names] for names in COLUMNS]
+_TRIPLE_KEYS = [[column_key(name) for name in names] for names in TRIPLE_COLUMNS]
 
 
 def field_named(key: Any) -> str | None:
     """The field that a key means, whatever its case and the spaces around it."""
-    return name if (name := str(key).strip().lower()) in _FIELDS else None
+    name = str(key).strip().lower()
+    return name if name in _FIELDS else None
 
 
 def triple_keys(fields: Mapping[Any, Any]) -> list[Any]:
@@ -165,8 +166,9 @@ def triple_keys(fields: Mapping[Any, Any]) -> list[Any]:
 
 
 def split_triple(text: str) -> list[str]:
-    """The parts of `subject | relation | object`. A name may hold a bar with no spaces around it."""
-    return parts if len(parts := text.split(" | ")) == 3 else text.split("|")
+    """Splits `subject | relation | object`. A name may hold a bar with no spaces around it."""
+    parts = text.split(" | ")
+    return parts if len(parts) == 3 else text.split("|")
 
 
 def as_text(value: Any) -> str:
@@ -204,8 +206,10 @@ def _items(value: Any) -> list[Any]:
 def _triple(value: Any, number: int) -> list[str]:
     if isinstance(value, Mapping):
         parts = [value[key] for key in triple_keys(value)]
+    elif isinstance(value, str):
+        parts = split_triple(value)
     else:
-        parts = split_triple(value) if isinstance(value, str) else list(value) if _is_list(value) else []
+        parts = list(value) if _is_list(value) else []
     if len(parts) != 3:
         raise ValueError(f"triple {number} is not [subject, relation, object]: {reprlib.repr(value)}")
     try:
@@ -216,7 +220,7 @@ def _triple(value: Any, number: int) -> list[str]:
 
 @lru_cache(256)
 def _misspelt_field(key: str) -> str | None:
-    """The field that `key` is a slip for. Metadata such as `context`, `idx` or `n_triples` is none."""
+    """Returns the field that `key` misspells, if any. Metadata such as `context` or `idx` misspells none."""
     key = key.strip().lower()
     if key == "entity":
         return "entities"

@@ -9,8 +9,8 @@ class Candidate:
     """One text that search found.
 
     Attributes:
-        score: Log-probability, divided by the length penalty.
-        truncated: The length limit ended the text before the model did.
+        score: The text's log-probability, divided by the length penalty.
+        truncated: Whether the length limit ended the text before the model did.
     """
 
     text: str
@@ -23,8 +23,11 @@ class Prediction:
     """The best text for an example; with `n_best` above 1, `candidates` holds all, best first.
 
     Attributes:
+        id: The id of the example.
+        score: The text's log-probability, divided by the length penalty.
+        truncated: Whether the length limit ended the text before the model did.
         findings: What the checker found in the text, as `kg2text check` lists it.
-        spans: Stretches of the text, each with the keyword, entity or triple that it came from.
+        spans: The parts of the text that match a keyword, entity or triple of the input, each with its match.
     """
 
     id: str

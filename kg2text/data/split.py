@@ -30,11 +30,11 @@ def split_examples(
 
     Args:
         source: A corpus, as for `read_examples`.
-        valid: A share of the examples if below 1, and otherwise their number. 0 leaves the part empty.
-        test: Likewise.
-        by: What stays on one side. `document`: examples that share a text or have the same input.
-            `topic`: also those with the same keywords, such as the passages on one disease in CMeIE.
-            `group`: as `document`, and also those of one group.
+        valid: The size of the validation part: a share if below 1, and else a number of examples.
+        test: The size of the test part, given in the same way. A size of 0 leaves a part empty.
+        by: What is kept within one part. With `document`, the examples that share a text or have the same
+            input. `topic` adds those with the same keywords, such as the passages on one disease in CMeIE.
+            `group` adds those of one group instead.
 
     Returns:
         The three parts, each in the order of the source. Sizes are as near as whole units allow.
@@ -60,7 +60,8 @@ def split_examples(
         raise UserError(f"too few distinct {by}s to give each part one: {len(units)}{advice}")
     parts = {}
     for name, count in wanted.items():
-        spare = len(units) - 1 - (name == "test" and wanted["valid"] > 0)
+        # One unit is left for training, and one for validation if that is still to be taken.
+        spare = len(units) - (2 if name == "test" and wanted["valid"] else 1)
         parts[name], units = _take(units, count, spare)
         if abs(len(parts[name]) - count) > max(count / 4, 1):
             logger.warning(
@@ -75,7 +76,7 @@ def _count(size: float, total: int) -> int:
 
 
 def _shuffled_units(examples: Sequence[Example], seed: int, by: str) -> list[list[int]]:
-    """The positions of the examples that must stay together: those joined by a chain of shared marks."""
+    """Returns the units in random order. A unit is the positions of examples joined by shared marks."""
     sets = UnionFind(range(len(examples)))
     holders: dict[bytes, int] = {}
     ranks = []
@@ -92,7 +93,7 @@ def _shuffled_units(examples: Sequence[Example], seed: int, by: str) -> list[lis
 
 
 def _marks(example: Example, by: str) -> Iterator[tuple[object, ...]]:
-    """What no other part may share. The first mark is also the example's place in the shuffle."""
+    """Yields what no example in another part may share. The first mark also sets the place in the shuffle."""
     keywords = sorted(set(map(_plain, example.keywords)))
     triples = sorted(
         {(_plain(example.label(s)), _plain(p), _plain(example.label(o))) for s, p, o in example.triples}
@@ -112,7 +113,7 @@ def _plain(text: str) -> str:
 
 
 def _take(units: list[list[int]], count: int, most_units: int) -> tuple[list[int], list[list[int]]]:
-    """About `count` examples in whole units from the front, and the units that are left."""
+    """Takes about `count` examples in whole units from the front, and returns them and the other units."""
     taken: list[int] = []
     left = []
     for unit in units:

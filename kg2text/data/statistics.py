@@ -12,13 +12,13 @@ TOP_RELATIONS = 10
 
 
 def corpus_statistics(examples: Sequence[Example]) -> dict[str, Any]:
-    """What `kg2text stats --json` prints. Words are lower-cased; in Chinese each character is one.
+    """Returns what `kg2text stats --json` prints. Words are lower-cased; in Chinese each character is one.
 
     Repeats within an example count once, as they do in its graph. Entities are told apart by key.
     """
-    triples = [dict.fromkeys(example.triples) for example in examples]
-    linked = [{key for subject, _, object_ in own for key in (subject, object_)} for own in triples]
-    entities = [keys.union(example.entities) for keys, example in zip(linked, examples, strict=True)]
+    graphs = [example.graph for example in examples]
+    triples = [graph.triples for graph in graphs]
+    entities = [graph.entities for graph in graphs]
     keywords = [set(example.keywords) for example in examples]
     relations = Counter(relation for own in triples for _, relation, _ in own)
     texts = [words(text) for example in examples for text in example.text]
@@ -27,7 +27,7 @@ def corpus_statistics(examples: Sequence[Example]) -> dict[str, Any]:
         "examples": len(examples),
         "texts": len(texts),
         "examples_without_text": sum(not example.text for example in examples),
-        "lone_entities": sum(map(len, entities)) - sum(map(len, linked)),
+        "lone_entities": sum(len(graph.lone_entities) for graph in graphs),
         "distinct": {
             "keywords": len(set().union(*keywords)),
             "entities": len(set().union(*entities)),

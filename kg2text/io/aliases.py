@@ -3,7 +3,7 @@
 import os
 
 from kg2text.errors import UserError
-from kg2text.io.notes import BadRecords, Note, log_note
+from kg2text.io.bad_records import BadRecords
 from kg2text.io.table_files import open_tables
 
 COLUMNS = (("alias", "synonym", "keyword"), ("entity", "name", "preferred name", "term"))
@@ -12,13 +12,12 @@ COLUMNS = (("alias", "synonym", "keyword"), ("entity", "name", "preferred name",
 def read_aliases(
     path: str | os.PathLike[str],
     encoding: str | None = None,
-    note: Note = log_note,
     bad: BadRecords | None = None,
 ) -> list[tuple[str, str]]:
-    """Pairs of an alias and an entity, from columns so named or from two columns with no header."""
+    """Reads pairs of an alias and an entity, from columns of those names or two columns with no header."""
     bad = bad or BadRecords()
     pairs = []
-    with open_tables(path, encoding, needs=COLUMNS, note=note) as tables:
+    with open_tables(path, encoding, needs=COLUMNS) as tables:
         for table in tables:
             if not table.header and table.width != 2:
                 raise UserError(

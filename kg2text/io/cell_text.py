@@ -4,7 +4,7 @@ import re
 from datetime import datetime, time
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 # Excel writes a carriage return as _x000D_, and openpyxl leaves it so.
 _ESCAPED = re.compile(r"_x(00[01][0-9A-F])_")
@@ -33,19 +33,36 @@ def _number(value: float, number_format: str) -> str:
     number = Decimal(value if isinstance(value, int) else f"{value:.15g}")
     if not number.is_finite() or abs(number.adjusted()) > 20:
         return str(number)
-    before, digits, decimals, after, is_percent = _parts(number_format)
-    whole, _, fraction = f"{abs(number).scaleb(2 * is_percent):f}".partition(".")
-    fraction = fraction.rstrip("0").ljust(decimals, "0")
-    shown = f"{before}{whole.zfill(digits)}{'.' * bool(fraction)}{fraction}{after}".strip()
+    shape = _parse_format(number_format)
+    magnitude = abs(number).scaleb(2 if shape.is_percent else 0)
+    whole, _, fraction = f"{magnitude:f}".partition(".")
+    digits = whole.zfill(shape.fewest_digits)
+    fraction = fraction.rstrip("0").ljust(shape.fewest_decimals, "0")
+    if fraction:
+        digits += f".{fraction}"
+    shown = f"{shape.prefix}{digits}{shape.suffix}".strip()
     return f"-{shown}" if number < 0 else shown
 
 
+class _NumberFormat(NamedTuple):
+    prefix: str = ""
+    fewest_digits: int = 0
+    fewest_decimals: int = 0
+    suffix: str = ""
+    is_percent: bool = False
+
+
 @lru_cache(256)
-def _parts(number_format: str) -> tuple[str, int, int, str, bool]:
-    """The text before the number, its fewest digits and decimals, the text after it, and whether it is %."""
-    if len(number_format) > 255 or not (match := _NUMBER_FORMAT.fullmatch(number_format)):
-        return "", 0, 0, "", False
-    before, after = (_SHOWN.findall(match[group]) for group in (1, 4))
-    is_percent = any(bare == "%" for *_, bare in before + after)
-    prefix, suffix = ("".join(map("".join, parts)) for parts in (before, after))
-    return prefix, match[2].count("0"), len(match[3] or ""), suffix, is_percent
+def _parse_format(number_format: str) -> _NumberFormat:
+    """A format that is not understood shows the number plainly."""
+    match = _NUMBER_FORMAT.fullmatch(number_format) if len(number_format) <= 255 else None
+    if not match:
+        return _NumberFormat()
+    before, after = _SHOWN.findall(match[1]), _SHOWN.findall(match[4])
+    return _NumberFormat(
+        prefix="".join(map("".join, before)),
+        fewest_digits=match[2].count("0"),
+        fewest_decimals=len(match[3] or ""),
+        suffix="".join(map("".join, after)),
+        is_percent=any(unquoted == "%" for *_, unquoted in before + after),
+    )

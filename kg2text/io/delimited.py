@@ -9,38 +9,43 @@ from pathlib import Path
 
 from kg2text.errors import UserError
 from kg2text.io.limits import LONGEST_RECORD, too_long
-from kg2text.io.notes import Note
 from kg2text.io.streams import format_suffix
-from kg2text.io.table import HEAD_LINES, BadRow, Needs, Row, Table, below_title, find_header
+from kg2text.io.table import HEAD_LINES, BadRow, NeededColumns, Row, Table, below_title, find_header
 
 DELIMITERS = "\t,;|"
 _BAD_QUOTES = 'a quoted cell does not end as it should; inside quotes, write " as ""'
 
 
-def delimited_table(lines: Iterator[str], path: Path, layouts: Sequence[Needs], note: Note) -> Table:
-    """With no layouts, the header is the first row."""
+def delimited_table(lines: Iterator[str], path: Path, layouts: Sequence[NeededColumns]) -> Table:
+    """Finds the separator and the header of a table. With no layouts, the header is the first row."""
     # The module has one limit for the whole process, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_RECORD))
     head = list(islice(lines, HEAD_LINES))
     found = _find_header(head, path, layouts)
-    stated = re.fullmatch(rf'"?sep=([{DELIMITERS}])"?', head[0]) if head else None  # For Excel.
-    line, delimiter = found or ((2, stated[1]) if stated else (1, _even_delimiter(head, path)))
-    if layouts and not found and not stated:
-        line, delimiter = _below_title(head, delimiter, path)
-    if title := [above for above in head[: line - 1] if above.strip(f'{DELIMITERS}" ')]:
-        note(f"{path}: lines above the header skipped: {len(title)}")
+    # Excel reads a first line such as "sep=;" as naming the separator.
+    stated = re.fullmatch(rf'"?sep=([{DELIMITERS}])"?', head[0]) if head else None
+    if found:
+        line, delimiter = found
+    elif stated:
+        line, delimiter = 2, stated[1]
+    else:
+        line, delimiter = 1, _even_delimiter(head, path)
+        if layouts:
+            line, delimiter = _below_title(head, delimiter, path)
+    title = [above for above in head[: line - 1] if above.strip(f'{DELIMITERS}" ')]
+    remarks = [f"{path}: lines above the header skipped: {len(title)}"] if title else []
     rows = _rows(chain(head[line - 1 :], lines), delimiter, path, line)
-    return Table(str(path), rows, bool(found) or not layouts, note)
+    return Table(str(path), rows, has_header=bool(found) or not layouts, remarks=remarks)
 
 
-def has_header(head: Sequence[str], path: Path, layouts: Sequence[Needs]) -> bool:
+def has_header(head: Sequence[str], path: Path, layouts: Sequence[NeededColumns]) -> bool:
     """Whether these first lines hold a header of two columns or more."""
     lines = [line.rstrip("\n") for line in head]
     return _find_header(lines, path, [needs for needs in layouts if len(needs) > 1]) is not None
 
 
-def _find_header(head: list[str], path: Path, layouts: Sequence[Needs]) -> tuple[int, str] | None:
-    """The line of the header, and its separator."""
+def _find_header(head: list[str], path: Path, layouts: Sequence[NeededColumns]) -> tuple[int, str] | None:
+    """Returns the header's line number and separator, or None if no line fits a layout."""
     usual = "," if format_suffix(path) == ".csv" else "\t"  # A single column shows no separator.
     found = {
         delimiter: find_header(_head_rows(head, delimiter, path), layouts)
@@ -51,7 +56,7 @@ def _find_header(head: list[str], path: Path, layouts: Sequence[Needs]) -> tuple
 
 
 def _even_delimiter(head: list[str], path: Path) -> str:
-    """With no known name to go by: the separator that cuts the first rows most evenly."""
+    """Chooses the separator that cuts the first rows most evenly, for a table with no known header."""
     evenness, width = {}, {}
     for delimiter in DELIMITERS:
         widths = [len(row.cells) for row in _head_rows(head, delimiter, path)]
@@ -66,7 +71,7 @@ def _even_delimiter(head: list[str], path: Path) -> str:
 
 
 def _below_title(head: list[str], delimiter: str, path: Path) -> tuple[int, str]:
-    """The first line of a table with no header, and its separator, which a title does not show."""
+    """Returns the first line and the separator of a table that has no header but may have a title."""
     if all(sum(map(bool, row.cells)) == 1 for row in _head_rows(head, delimiter, path)[:1]):
         starts = (below_title(_head_rows(head, other, path)) for other in DELIMITERS)
         if line := min(filter(None, starts), default=0):
@@ -75,12 +80,16 @@ def _below_title(head: list[str], delimiter: str, path: Path) -> tuple[int, str]
 
 
 def _head_rows(head: list[str], delimiter: str, path: Path) -> list[Row]:
-    """The head may end inside a cell. A real fault is met again later."""
+    """Ignores bad rows, since the head may end inside a cell. A real fault is met again later."""
     return [row for row in _rows(head, delimiter, path) if isinstance(row, Row)]
 
 
 def _rows(lines: Iterable[str], delimiter: str, path: Path, number: int = 1) -> Iterator[Row | BadRow]:
-    """The rows that are not empty. `number` is that of the first line."""
+    """Yields the rows that are not empty. `number` is the number of the first line.
+
+    A stray quote makes the csv module join the following lines into one cell. So the lines that each row
+    has `taken` are kept, and those of a badly quoted row are `returned`, to be read again as rows.
+    """
     source = iter(lines)
     taken: list[str] = []
     returned: deque[str] = deque()
@@ -90,9 +99,11 @@ def _rows(lines: Iterable[str], delimiter: str, path: Path, number: int = 1) -> 
         nonlocal size
         if size > LONGEST_RECORD:
             return None
-        if (line := returned.popleft() if returned else next(source, None)) is None:
+        line = returned.popleft() if returned else next(source, None)
+        if line is None:
             return None
-        taken.append(line := f"{line}\n")
+        line += "\n"
+        taken.append(line)
         size += len(line)
         return line
 
@@ -107,18 +118,20 @@ def _rows(lines: Iterable[str], delimiter: str, path: Path, number: int = 1) -> 
             if size > LONGEST_RECORD and delimiter != "\t":
                 raise too_long(f"{path}, line {number}", "perhaps a quote is never closed")
             # Spreadsheets quote in TSV and most programs do not, so there a quote that opens nothing is text.
-            cells, fault = taken[0].split(delimiter), "" if delimiter == "\t" else _BAD_QUOTES
+            cells = taken[0].split(delimiter)
+            fault = "" if delimiter == "\t" else _BAD_QUOTES
             returned.extendleft(line[:-1] for line in reversed(taken[1:]))
             del taken[1:]
             reader = start()
-        if any(cells := [cell.strip() for cell in cells]):
+        cells = [cell.strip() for cell in cells]
+        if any(cells):
             yield BadRow(number, cells, fault) if fault else Row(number, cells)
         number, size = number + len(taken), 0
         taken.clear()
 
 
 def _well_quoted(delimiter: str) -> re.Pattern[str]:
-    """As the module's strict mode, except that spaces may follow a closing quote."""
+    """Matches a row that the csv module's strict mode accepts, or one with spaces after a closing quote."""
     separator = re.escape(delimiter)
     cell = rf' *+(?:"(?:[^"]++|"")*+"[^\S\n{separator}]*+|(?!")[^\n{separator}]*+)'
     return re.compile(rf"{cell}(?:{separator}{cell})*+\n")

@@ -1,17 +1,19 @@
 """The files that a folder stands for."""
 
+import logging
 from collections.abc import Container, Iterator
 from pathlib import Path
 
-from kg2text.io.notes import Note
 from kg2text.io.streams import format_suffix
 
+logger = logging.getLogger(__name__)
 
-def files_in(folder: Path, suffixes: Container[str], note: Note) -> list[Path]:
-    """The files of these formats, gzipped or not, in a folder and its subfolders, sorted by name."""
+
+def files_in(folder: Path, suffixes: Container[str]) -> list[Path]:
+    """Lists the files of these formats, gzipped or not, in a folder and its subfolders, sorted by name."""
     files = list(_visible_files(folder, set()))
     if others := [file for file in files if format_suffix(file) not in suffixes]:
-        note(f"{folder}: files of other formats skipped: {len(others)}, such as {others[0].name}")
+        logger.info("%s: files of other formats skipped: %d, such as %s", folder, len(others), others[0].name)
     return [file for file in files if format_suffix(file) in suffixes]
 
 

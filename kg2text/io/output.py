@@ -37,7 +37,7 @@ def check_output(out: Path | None, inputs: Iterable[Path], option: str = "--out"
 
 
 def write_records(records: Iterable[dict[str, Any]], out: Path | None) -> None:
-    """Writes JSON Lines."""
+    """Writes JSON Lines to a file, or to standard output if `out` is None."""
     with opened(out) as file:
         for record in records:
             line = json.dumps(record, ensure_ascii=False)
@@ -46,7 +46,7 @@ def write_records(records: Iterable[dict[str, Any]], out: Path | None) -> None:
 
 @contextmanager
 def opened(out: Path | None) -> Iterator[TextIO]:
-    """Standard output, a stream, or a file that appears only once it is whole."""
+    """Opens standard output, a stream, or a file that appears only once it is whole."""
     if out is None or out in _STDOUT_NAMES:
         yield sys.stdout
         sys.stdout.flush()  # A closed pipe or a full disk shows here, not while Python exits.
@@ -66,5 +66,5 @@ def is_file(out: Path) -> bool:
 
 
 def _is_stream(path: Path) -> bool:
-    """A device, a pipe or an open descriptor: it can be written to, but not replaced."""
+    """Whether this is a device, a pipe or an open descriptor, which can be written to but not replaced."""
     return path.exists() and (not path.is_file() or path.parent in (Path("/dev"), Path("/dev/fd")))

@@ -1,20 +1,23 @@
 """N-Triples, Turtle and RDF/XML, parsed by pyoxigraph. Nothing that a file names is fetched."""
 
+import logging
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from kg2text.errors import UserError, import_extra
-from kg2text.io.facts import Fact, Label
+from kg2text.io.bad_records import BadRecords
 from kg2text.io.limits import DEEPEST, LONGEST_RECORD, too_deep, too_long
-from kg2text.io.notes import BadRecords, Note
 from kg2text.io.rdf_xml import plain_xml
+from kg2text.io.statements import Label, Statement
 from kg2text.io.streams import format_suffix, stream_pieces
 from kg2text.text.wording import readable_relation, spaced
+
+logger = logging.getLogger(__name__)
 
 FORMATS = {".nt": "N_TRIPLES", ".ttl": "TURTLE", ".rdf": "RDF_XML", ".owl": "RDF_XML", ".xml": "RDF_XML"}
 SUFFIXES = tuple(suffix for suffix in FORMATS if suffix != ".xml")  # In a folder, .xml may be anything.
@@ -23,16 +26,24 @@ LABELS = ("http://www.w3.org/2000/01/rdf-schema#label", "http://www.w3.org/2004/
 UNNAMED = "unnamed"
 
 
-def rdf_facts(
-    paths: Sequence[Path], encoding: str | None, language: str, note: Note, bad: BadRecords
-) -> Iterator[Fact]:
-    """An entity's key is its IRI, and its name a label or else the IRI's last part. A literal is its text."""
+class _RankedLabel(NamedTuple):
+    rank: tuple[int, int]  # By language, then by the place of its predicate in LABELS. Lower is better.
+    text: str
+
+
+def rdf_statements(
+    paths: Sequence[Path], encoding: str | None, language: str, bad: BadRecords
+) -> Iterator[Statement]:
+    """Yields the triples of all the files, and then a label for each entity.
+
+    An entity's key is its IRI, and its name is a label or else the IRI's last part. A literal is its text.
+    """
     import_extra("pyoxigraph", "rdf")
     from pyoxigraph import BlankNode, Literal, Triple
 
     triples = []
     resources: dict[str, None] = {}
-    labels: dict[str, tuple[tuple[int, int], str]] = {}
+    labels: dict[str, _RankedLabel] = {}
     left_out: Counter[str] = Counter()
     blanks: dict[tuple[Path, str], str] = {}
 
@@ -42,37 +53,42 @@ def rdf_facts(
         return sys.intern(term.value)
 
     for path in paths:
-        for subject, predicate, object_ in _statements(path, encoding, bad):
+        for subject, predicate, object_ in _parsed_triples(path, encoding, bad):
             if isinstance(object_, Triple):
                 left_out["statements about a triple"] += 1
             elif not isinstance(object_, Literal):
-                triples.append(triple := (key(subject, path), key(predicate, path), key(object_, path)))
-                resources[triple[0]] = resources[triple[2]] = None
+                source, target = key(subject, path), key(object_, path)
+                triples.append((source, key(predicate, path), target))
+                resources[source] = resources[target] = None
             elif not (text := object_.value.strip()):
                 left_out["statements with an empty literal"] += 1
             elif predicate.value in LABELS:
-                label = (_distance(object_.language, language), LABELS.index(predicate.value)), text
-                kept = labels.setdefault(named := key(subject, path), label)
-                left_out["further labels of one entity (--language chooses)"] += kept[1] != text
-                labels[named] = min(kept, label, key=lambda entry: entry[0])
+                entity = key(subject, path)
+                rank = _distance(object_.language, language), LABELS.index(predicate.value)
+                best = labels.setdefault(entity, _RankedLabel(rank, text))
+                if best.text != text:
+                    left_out["further labels of one entity (--language chooses)"] += 1
+                if rank < best.rank:
+                    labels[entity] = _RankedLabel(rank, text)
             else:
-                triples.append(triple := (key(subject, path), key(predicate, path), text))
-                resources[triple[0]] = None
-    for what, count in (+left_out).items():
-        note(f"{paths[0] if len(paths) == 1 else 'RDF'}: {what} left out: {count:,}")
+                source = key(subject, path)
+                triples.append((source, key(predicate, path), text))
+                resources[source] = None
+    for what, count in left_out.items():
+        logger.info("%s: %s left out: %s", paths[0] if len(paths) == 1 else "RDF", what, f"{count:,}")
 
     relations = {
-        iri: labels[iri][1] if iri in labels else readable_relation(_local_name(iri)) or iri
+        iri: labels[iri].text if iri in labels else readable_relation(_local_name(iri)) or iri
         for iri in {predicate for _, predicate, _ in triples}
     }
     for subject, predicate, object_ in triples:
         yield subject, relations[predicate], object_
     for iri in resources | dict.fromkeys(iri for iri in labels if iri not in relations):
-        yield Label(iri, labels[iri][1] if iri in labels else spaced(_local_name(iri)) or iri)
+        yield Label(iri, labels[iri].text if iri in labels else spaced(_local_name(iri)) or iri)
 
 
 def _distance(tag: str | None, language: str) -> int:
-    """0 for the language asked for, then its regional forms, no language, English, and any other."""
+    """Ranks a language tag: the one asked for is 0, then its regional forms, none, English, and any other."""
     tag, language = tag or "", language.lower()
     main = tag.partition("-")[0]
     return [tag == language, main == language.partition("-")[0], not tag, main == "en", True].index(True)
@@ -86,7 +102,7 @@ def _local_name(iri: str) -> str:
     return unquote(re.split("[/#]" if "/" in iri or "#" in iri else ":", iri)[-1])
 
 
-def _statements(path: Path, encoding: str | None, bad: BadRecords) -> Iterator[Any]:
+def _parsed_triples(path: Path, encoding: str | None, bad: BadRecords) -> Iterator[Any]:
     from pyoxigraph import RdfFormat, parse
 
     syntax = getattr(RdfFormat, FORMATS[format_suffix(path)])
@@ -132,7 +148,8 @@ class _Feed:
     def read(self, size: int) -> bytes:
         if not self._rest:
             text = next(self._steps, "")
-            self._size, self._opened = self._size + len(text), self._opened + text.count("<<")
+            self._size += len(text)
+            self._opened += text.count("<<")
             if self._size > LONGEST_RECORD:
                 raise too_long(str(self._path))
             if self._opened > DEEPEST:

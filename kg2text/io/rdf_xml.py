@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from kg2text.errors import UserError
 from kg2text.io.limits import LONGEST_RECORD, too_long
-from kg2text.io.markup import XmlReader, xml_blocks
+from kg2text.io.xml_parsing import XmlReader, xml_blocks
 
 LONGEST_ENTITY = 1000
 _XML = "http://www.w3.org/XML/1998/namespace"
@@ -66,7 +66,7 @@ class _Rewriter(XmlReader):
 
 
 def _prefixed(name: str, prefix: str) -> tuple[str, str]:
-    """A name from `{namespace}local`, and the declaration of its prefix."""
+    """Turns `{namespace}local` into `prefix:local`, and returns it with the declaration of that prefix."""
     namespace, _, local = name.removeprefix("{").rpartition("}")
     if namespace in ("", _XML):
         return f"xml:{local}" if namespace else local, ""

@@ -4,20 +4,23 @@ import gzip
 import io
 import json
 import zlib
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import cast
+from typing import TypeAlias, cast
 
 from kg2text.errors import UserError
 from kg2text.io.limits import LONGEST_RECORD, too_long
 
-PIECE = 1 << 16
+Block: TypeAlias = list[tuple[int, str]]
+"""The lines of one record that are not blank, with their numbers."""
+
+PIECE = 1 << 16  # How much is read at once, in characters or bytes.
 ENCODING_ADVICE = "save it as UTF-8, or name its encoding with --encoding (such as cp1252 or gb18030)"
 
 
 def format_suffix(path: Path) -> str:
-    """`.xml` for both `a.XML` and `a.xml.gz`."""
+    """Returns the suffix that tells a file's format: `.xml` for both `a.XML` and `a.xml.gz`."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
@@ -36,12 +39,12 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
 
 def codec_of(file: io.BufferedReader, encoding: str | None) -> str:
     """A byte order mark settles the encoding. Otherwise it is the one named, or else a form of Unicode."""
-    found = json.detect_encoding(file.peek(4))  # What `json.loads` does with bytes; it knows no JSON.
+    found = json.detect_encoding(file.peek(4))  # Despite its name, it only tells UTF-8, -16 and -32 apart.
     return found if not encoding or found in ("utf-8-sig", "utf-16", "utf-32") else encoding
 
 
 def decoded(file: io.BufferedReader, codec: str, path: Path, advice: str = ENCODING_ADVICE) -> Iterator[str]:
-    """The text, cut after each newline and within long lines: a JSON array may be one huge line.
+    """Yields the text, cut after each newline and within long lines, as a JSON array may be one huge line.
 
     CR and CRLF become LF. No other character ends a line, since a text may hold U+2028 and its like.
     """
@@ -72,7 +75,7 @@ def stream_pieces(path: Path, encoding: str | None) -> Generator[str, None, None
 
 
 def join_lines(pieces: Iterable[str], path: Path) -> Iterator[str]:
-    """Whole lines without their newline, empty ones included. The final newline is optional."""
+    """Joins pieces into whole lines without their newline, empty lines included."""
     parts: list[str] = []
     number = 1
     for piece in pieces:
@@ -90,3 +93,21 @@ def join_lines(pieces: Iterable[str], path: Path) -> Iterator[str]:
 
 def stream_lines(path: Path, encoding: str | None) -> Iterator[str]:
     return join_lines(stream_pieces(path, encoding), path)
+
+
+def line_blocks(path: Path, encoding: str | None, opens: Callable[[str], bool]) -> Iterator[Block]:
+    """Reads a file in which a record is a run of lines, cutting it before each line that `opens` one."""
+    block: Block = []
+    size = 0
+    for number, line in enumerate(stream_lines(path, encoding), 1):
+        if not line.strip():
+            continue
+        if block and opens(line):
+            yield block
+            block, size = [], 0
+        block.append((number, line))
+        size += len(line) + 1
+        if size > LONGEST_RECORD:
+            raise too_long(f"{path}, line {block[0][0]}")
+    if block:
+        yield block

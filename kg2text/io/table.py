@@ -1,15 +1,18 @@
 """A table, wherever it comes from: rows under a header, with every cell as text."""
 
-import re
+import logging
 import reprlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, dropwhile
 from typing import NamedTuple, TypeAlias
 
 from kg2text.errors import UserError
-from kg2text.io.notes import BadRecords, Note, log_note
+from kg2text.io.bad_records import BadRecords
+from kg2text.io.column_names import column_key
 
-Needs: TypeAlias = Sequence[Sequence[str]]
+logger = logging.getLogger(__name__)
+
+NeededColumns: TypeAlias = Sequence[Sequence[str]]
 """For each column that a caller needs, the names that it may have."""
 
 HEAD_LINES = 30  # A title may push the header down this far.
@@ -34,16 +37,19 @@ class Table:
     """Rows under a header. Iterate it once; each row has as many cells as the table has columns.
 
     Attributes:
-        name: For messages: the file, and the sheet if there is one.
+        name: What messages call the table: its file, and its sheet if there is one.
         header: The column names as written. Empty if no row has the needed names: then every row is data.
         first: The header, or else the first row.
         width: The number of columns.
+        remarks: What was skipped or changed in opening the table. These are logged only when its rows are
+            read, because a file may be opened once just to see what it holds.
     """
 
     def __init__(
-        self, name: str, rows: Iterator[Row | BadRow], has_header: bool, note: Note = log_note
+        self, name: str, rows: Iterator[Row | BadRow], has_header: bool, remarks: list[str] | None = None
     ) -> None:
-        self.name, self._note = name, note
+        self.name = name
+        self.remarks = [] if remarks is None else remarks
         if (first := next(rows, None)) is None:
             raise UserError(f"{name}: the table is empty")
         if isinstance(first, BadRow):
@@ -71,7 +77,7 @@ class Table:
         return sorted({column for name in names if (column := self.find(name)) is not None})
 
     def require(self, *names: str) -> int:
-        """As `find`, for a column that must be there."""
+        """The column of the first of these names that the header has. It is an error if it has none."""
         if (column := self.find(*names)) is not None:
             return column
         raise UserError(
@@ -79,7 +85,7 @@ class Table:
         )
 
     def describe(self) -> str:
-        """The header, or the first row, for a message."""
+        """Quotes the header, or else the first row, for an error message."""
         shown = reprlib.Repr()
         shown.maxlist, shown.maxstring = 20, 60
         return f"{self.position(self._first.line)} has {shown.repr(self.first)[1:-1]}"
@@ -95,6 +101,7 @@ class Table:
         return self.good_rows(BadRecords())
 
     def good_rows(self, bad: BadRecords) -> Iterator[Row]:
+        """Yields the rows that fit the table, and hands the others to `bad`."""
         for row in self.every_row():
             if isinstance(row, BadRow):
                 bad.add(f"{self.place(row.line)}: {row.fault}")
@@ -102,7 +109,10 @@ class Table:
                 yield row
 
     def every_row(self) -> Iterator[Row | BadRow]:
-        width, longest, headers, beyond = self.width, 0, 0, 0
+        """Yields good and bad rows alike, each cut or padded to the table's width."""
+        self.log_remarks()
+        width = self.width
+        longest = repeated_headers = overhanging_rows = 0
         for row in self._rows:
             cells = row.cells
             longest = longest or max(len(cells), len(self._first.cells))
@@ -113,16 +123,26 @@ class Table:
                         "put a cell that holds the separator in double quotes"
                     )
                     row = BadRow(row.line, cells, fault)
-                beyond += isinstance(row, Row) and any(cells[width:])
+                if isinstance(row, Row) and any(cells[width:]):
+                    overhanging_rows += 1
                 cells[:] = cells[:width] + [""] * (width - len(cells))
-            if cells == self.header:  # Files joined with `cat`.
-                headers += 1
+            if cells == self.header:  # Files joined with `cat` repeat it.
+                repeated_headers += 1
             elif any(cells) or isinstance(row, BadRow):
                 yield row
-        if headers:
-            self._note(f"{self.name}: repeats of the header skipped: {headers}")
-        if beyond:
-            self._note(f"{self.name}: rows with ignored cells to the right of the table: {beyond}")
+        self.log_remarks()  # A sheet has more to say once its last row is read.
+        if repeated_headers:
+            logger.info("%s: repeats of the header skipped: %d", self.name, repeated_headers)
+        if overhanging_rows:
+            logger.info(
+                "%s: rows with ignored cells to the right of the table: %d", self.name, overhanging_rows
+            )
+
+    def log_remarks(self) -> None:
+        """Logs each remark once."""
+        for remark in self.remarks:
+            logger.info("%s", remark)
+        self.remarks.clear()
 
     def _is_cut(self, cells: list[str], longest: int) -> bool:
         """Whether a separator inside a cell has cut it. Further cells are padding if the table began so."""
@@ -139,13 +159,12 @@ class Sheet(Table):
         return False
 
 
-def column_key(name: str) -> str:
-    """`Drug Name`, `DRUG_NAME` and `drugName` are one column."""
-    return re.sub(r"[\s_-]+", "", name).casefold()
+def find_header(head: Iterable[Row], layouts: Sequence[NeededColumns]) -> tuple[int, int]:
+    """Finds the first row that has all the columns of a layout, preferring the layout with the most columns.
 
-
-def find_header(head: Iterable[Row], layouts: Sequence[Needs]) -> tuple[int, int]:
-    """The most needs of one layout that a row meets in full, and the line of the first such row; or 0, 0."""
+    Returns:
+        The number of columns in that layout, and the row's line number; or 0 and 0 if no row fits.
+    """
     wanted = [[set(map(column_key, names)) for names in needs] for needs in layouts]
     best, sizes = (0, 0), set()
     for line, cells in head:
@@ -159,7 +178,7 @@ def find_header(head: Iterable[Row], layouts: Sequence[Needs]) -> tuple[int, int
 
 
 def below_title(head: Iterable[Row]) -> int:
-    """With no header: the line on which rows of three cells start, if only lone cells are above; or 0."""
+    """Returns the line on which rows of three cells start, if only rows of one cell are above it; else 0."""
     sizes = [(line, sum(map(bool, cells))) for line, cells in head]
     body = list(dropwhile(lambda row: row[1] == 1, sizes))
     return body[0][0] if 0 < len(body) < len(sizes) and body[0][1] == 3 else 0

@@ -1,39 +1,33 @@
 """A table with one triple in each row."""
 
+import logging
 from collections.abc import Iterator, Sequence
 
 from kg2text.errors import UserError
-from kg2text.io.notes import BadRecords, Note
-from kg2text.io.table import Table, column_key
+from kg2text.io.bad_records import BadRecords
+from kg2text.io.column_names import OBJECT, RELATION, SUBJECT, TRIPLE_COLUMNS, TRIPLE_PARTS, column_key
+from kg2text.io.table import Table
 
-SUBJECT = (
-    *("subject", "subj", "head", "head entity", "source", "from", "entity1", "s", "h"),
-    *("头实体", "实体1", "主语"),
-)
-RELATION = (
-    *("predicate", "pred", "relation", "relationship", "relation type", "property", "rel", "p", "r"),
-    *("关系", "谓语"),
-)
-OBJECT = (
-    *("object", "obj", "tail", "tail entity", "target", "to", "entity2", "o", "t"),
-    *("尾实体", "实体2", "宾语"),
-)
-COLUMNS = (SUBJECT, RELATION, OBJECT)
-PARTS = ("subject", "relation", "object")
+logger = logging.getLogger(__name__)
+
+# A table with one of these columns holds documents, not a graph.
 _OF_DOCUMENTS = ("id", "keywords", "abstract", "text", "关键词")
 # What pandas, R and Excel write above columns that have no names.
 _MADE_UP_NAMES = (("0", "1", "2"), ("v1", "v2", "v3"), ("column1", "column2", "column3"))
 
 
-def plain_triples(table: Table, note: Note, bad: BadRecords) -> Iterator[tuple[str, str, str]]:
+def plain_triples(table: Table, bad: BadRecords) -> Iterator[tuple[str, str, str]]:
+    """Yields each row's subject, relation and object: from columns so named, or from the only three."""
     rows = table.good_rows(bad)
     if table.header:
-        columns = [table.require(*names) for names in COLUMNS]
+        columns = [table.require(*names) for names in TRIPLE_COLUMNS]
     elif columns := unnamed_columns(table):
         if _are_column_names(table.first[-3:]):
             next(rows)
         else:
-            note(f"{table.name}: no header, so read as subject, relation, object; {table.describe()}")
+            logger.info(
+                "%s: no header, so read as subject, relation, object; %s", table.name, table.describe()
+            )
     else:
         raise UserError(
             f"{table.name}: expected the columns subject, relation and object, or a --mapping that names its "
@@ -41,10 +35,11 @@ def plain_triples(table: Table, note: Note, bad: BadRecords) -> Iterator[tuple[s
         )
     first, second, third = columns
     for line, cells in rows:
-        if all(triple := (cells[first], cells[second], cells[third])):
+        triple = cells[first], cells[second], cells[third]
+        if all(triple):
             yield triple
         else:
-            bad.add(f"{table.place(line)}: the {PARTS[triple.index('')]} is empty")
+            bad.add(f"{table.place(line)}: the {TRIPLE_PARTS[triple.index('')]} is empty")
 
 
 def unnamed_columns(table: Table) -> list[int]:

@@ -15,10 +15,9 @@ from typing import Any
 from kg2text.errors import UserError
 from kg2text.io.cell_text import cell_text
 from kg2text.io.limits import LONGEST_RECORD, too_long
-from kg2text.io.markup import XmlReader, blocks_of
-from kg2text.io.notes import Note
 from kg2text.io.streams import open_bytes
-from kg2text.io.table import HEAD_LINES, Needs, Row, Sheet, Table, below_title, find_header
+from kg2text.io.table import HEAD_LINES, NeededColumns, Row, Sheet, Table, below_title, find_header
+from kg2text.io.xml_parsing import XmlReader, blocks_of
 
 SUFFIXES = (".xlsx", ".xlsm")
 MOST_ROWS = 1 << 20  # Excel's own limit.
@@ -30,9 +29,9 @@ _RANGE = re.compile(r"([A-Z]{1,3})([0-9]{1,7}):[A-Z]{1,3}([0-9]{1,7})")
 
 @contextmanager
 def workbook_tables(
-    path: Path, layouts: Sequence[Needs], sheets: Sequence[str], note: Note
+    path: Path, layouts: Sequence[NeededColumns], sheets: Sequence[str]
 ) -> Iterator[list[Table]]:
-    """The named sheets; or the visible ones that have a header; or the first that holds anything."""
+    """Opens the named sheets; by default the visible ones with a header, or else the first with any cell."""
     from openpyxl import load_workbook
 
     with open_bytes(path) as file:
@@ -45,32 +44,39 @@ def workbook_tables(
         if unknown := [name for name in sheets if name not in by_name]:
             raise UserError(f"{path}: no sheet {unknown[0]!r}; it has {', '.join(map(repr, by_name))}")
         names = sheets or [name for name, sheet in by_name.items() if sheet.sheet_state == "visible"]
-        tables = {name: table for name in names if (table := _table(by_name[name], path, layouts, note))}
+        tables = {name: table for name in names if (table := _table(by_name[name], path, layouts))}
         if not tables:
             raise UserError(f"{path}: the table is empty")
         if not sheets:
             chosen = [name for name in tables if tables[name].header and layouts] or list(tables)[:1]
-            if skipped := [n for n in by_name if n not in chosen and (n in tables or n not in names)]:
-                note(f"{path}: hidden sheets and sheets of other things skipped: {', '.join(skipped)}")
+            empty = [name for name in names if name not in tables]
+            skipped = [name for name in by_name if name not in chosen and name not in empty]
             tables = {name: tables[name] for name in chosen}
+            if skipped:
+                remark = f"{path}: hidden sheets and sheets of other things skipped: {', '.join(skipped)}"
+                tables[chosen[0]].remarks.append(remark)
         yield list(tables.values())
 
 
-def _table(sheet: Any, path: Path, layouts: Sequence[Needs], note: Note) -> Table | None:
+def _table(sheet: Any, path: Path, layouts: Sequence[NeededColumns]) -> Table | None:
     name = f"{path}, sheet {sheet.title!r}"
-    rows = _rows(sheet, path, name, note)
+    remarks: list[str] = []
+    rows = _rows(sheet, path, name, remarks)
     if not (head := list(islice(rows, HEAD_LINES))):
         return None
     found, line = find_header(head, layouts)
     if layouts and not found:
         line = below_title(head)
     if title := sum(row.line < line for row in head):
-        note(f"{name}: rows above the header skipped: {title}")
-    return Sheet(name, chain(head[title:], rows), bool(found) or not layouts, note)
+        remarks.append(f"{name}: rows above the header skipped: {title}")
+    return Sheet(name, chain(head[title:], rows), has_header=bool(found) or not layouts, remarks=remarks)
 
 
-def _rows(sheet: Any, path: Path, name: str, note: Note) -> Iterator[Row]:
-    """The rows that are not empty. A cell that is merged downwards is in each of its rows."""
+def _rows(sheet: Any, path: Path, name: str, remarks: list[str]) -> Iterator[Row]:
+    """Yields the rows that are not empty, and then adds to `remarks` how many cells were read specially.
+
+    A cell that is merged downwards is in each of its rows.
+    """
     survey = _Survey(name)
     with _refusing_damage(path), sheet._get_source() as source:
         for _ in survey.feed(blocks_of(source)):
@@ -100,7 +106,7 @@ def _rows(sheet: Any, path: Path, name: str, note: Note) -> Iterator[Row]:
         (survey.uncomputed, "formulas without a value, read as empty (Excel adds it on saving)"),
     ):
         if count:
-            note(f"{name}: {what}: {count:,}")
+            remarks.append(f"{name}: {what}: {count:,}")
 
 
 def _at_most(rows: Iterator[Any], name: str) -> Iterator[Any]:
@@ -146,7 +152,8 @@ class _Survey(XmlReader):
 
     def closed(self, tag: str) -> bool:
         self._in_value = False
-        self.uncomputed += self._lacks_value and tag.endswith("}c")
+        if self._lacks_value and tag.endswith("}c"):
+            self.uncomputed += 1
         return self.depth <= 2
 
 

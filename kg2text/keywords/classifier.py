@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from kg2text.data.batching import bucket
 from kg2text.errors import UserError
-from kg2text.keywords.spans import OUTSIDE, Span, Word, from_tags
+from kg2text.keywords.spans import OUTSIDE, TaggedSpan, Word, from_tags
 from kg2text.keywords.windows import Window, split_text
 from kg2text.models.pretrained.hub import from_pretrained, import_transformers
 from kg2text.runs.devices import choose_device
@@ -31,7 +31,7 @@ class BertTagger:
 
     @classmethod
     def load(cls, name: str | Path, device: str | None = None) -> Self:
-        """A trained classifier with the tags `O`, `B-...` and `I-...`, by Hugging Face name or folder."""
+        """Loads a trained classifier with the tags O, B-TYPE and I-TYPE, by Hugging Face name or folder."""
         model, tokenizer, untrained = _load(name, device)
         if untrained:
             raise UserError(f"{name} has not been trained to tag tokens: fine-tune it with --fine-tune")
@@ -42,7 +42,7 @@ class BertTagger:
 
     @classmethod
     def from_backbone(cls, name: str | Path, tags: Sequence[str], device: str | None = None) -> Self:
-        """A pretrained encoder with a head for these tags, which is yet to be trained."""
+        """Loads a pretrained encoder, and gives it an untrained head for these tags."""
         model, tokenizer, _ = _load(
             name,
             device,
@@ -68,7 +68,7 @@ class BertTagger:
         return split_text(text, self.tokenizer, self._limit)
 
     def logits(self, windows: Sequence[Window]) -> Tensor:
-        """[words, tags], for the words of each window in turn."""
+        """Scores each tag for the words of each window in turn. The shape is [words, tags]."""
         rows = [torch.tensor(window.token_ids) for window in windows]
         token_ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.pad_token_id)
         mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
@@ -77,7 +77,8 @@ class BertTagger:
         return torch.cat([row[window.positions] for row, window in zip(logits, windows, strict=True)])
 
     @torch.inference_mode()
-    def find(self, texts: Sequence[str]) -> list[list[Span]]:
+    def find(self, texts: Sequence[str]) -> list[list[TaggedSpan]]:
+        """Finds the mentions in each text, in order."""
         self.model.eval()
         splits = [self.split(text) for text in texts]
         windows = [(text, window) for text, (_, own) in enumerate(splits) for window in own]
@@ -102,7 +103,7 @@ def check_new_folder(folder: str | Path) -> None:
 
 
 def _load(name: str | Path, device: str | None, **options: Any) -> tuple[Any, Any, bool]:
-    """The model, its tokenizer, and whether its head is new."""
+    """Returns the model, its tokenizer, and whether its head is untrained."""
     transformers = import_transformers()
     place = choose_device(device)
     model, report = from_pretrained(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from kg2text.data.cleaning import clean_text
 from kg2text.data.example import Example
 from kg2text.data.readers import CorpusSource, read_examples
-from kg2text.data.readers.record import distinct
+from kg2text.data.readers.base import distinct
 from kg2text.errors import UserError
 from kg2text.io.progress import progress_bar
 from kg2text.keywords.part_of_speech import PartOfSpeechTagger
@@ -25,8 +25,8 @@ def add_keywords(
 
     Args:
         documents: A corpus, as for `read_examples`. Here a text needs no input beside it.
-        tagger: Such as `BertTagger.load(folder)`; by default part-of-speech tags.
-        max_keywords: Keeps those that a text mentions most often; all by default.
+        tagger: What finds the keywords, such as `BertTagger.load(folder)`; by default part-of-speech tags.
+        max_keywords: Keeps only the so many keywords that a text mentions most often; all by default.
     """
     if max_keywords is not None and max_keywords < 1:
         raise UserError(f"the most keywords for a text must be at least 1, not {max_keywords}")
@@ -46,8 +46,10 @@ def add_keywords(
     if not kept:
         raise UserError(f"no example is left; dropped {reasons or 'none'}")
     given, own = sum(map(bool, found.values())), len(cleaned) - len(lacking)
-    note = f"kept {len(kept):,} of {len(examples):,} examples: {given:,} got keywords, {own:,} had their own"
-    logger.info("%s", f"{note}; dropped {reasons}" if dropped else note)
+    summary = (
+        f"kept {len(kept):,} of {len(examples):,} examples: {given:,} got keywords, {own:,} had their own"
+    )
+    logger.info("%s", f"{summary}; dropped {reasons}" if dropped else summary)
     return kept
 
 

@@ -13,7 +13,7 @@ from kg2text.data.batching import bucket
 from kg2text.errors import UserError
 from kg2text.io.progress import progress_bar
 from kg2text.keywords.classifier import BertTagger
-from kg2text.keywords.mentions import Annotated
+from kg2text.keywords.mentions import AnnotatedTexts
 from kg2text.keywords.spans import OUTSIDE, to_tags
 from kg2text.keywords.windows import Window
 from kg2text.models.pretrained.hub import import_transformers
@@ -28,12 +28,14 @@ FEW_STEPS = 100
 
 
 class FineTuned(NamedTuple):
+    """A trained tagger, and the number of optimizer steps that it took."""
+
     tagger: BertTagger
     steps: int
 
 
 def fine_tune(
-    corpus: Annotated,
+    corpus: AnnotatedTexts,
     backbone: str | Path = BACKBONE,
     *,
     epochs: int = 1,
@@ -41,10 +43,10 @@ def fine_tune(
     seed: int = 0,
     device: str | None = None,
 ) -> FineTuned:
-    """Trains with AdamW, at a rate that warms up and then falls to zero. The embeddings stay as they are.
+    """Trains a tagger with AdamW, at a rate that warms up and then falls to zero. Embeddings are frozen.
 
     Args:
-        corpus: From `read_mentions`. The tagger learns the types that it has.
+        corpus: Texts with their mentions, from `read_mentions`. The tagger learns the types found there.
         backbone: An encoder of the BERT family, by Hugging Face name or folder.
     """
     if epochs < 1 or not 0 < learning_rate < math.inf or not 0 <= seed < 2**63:
@@ -84,7 +86,7 @@ def fine_tune(
     return FineTuned(tagger, len(batches))
 
 
-def _tagged_windows(corpus: Annotated, tagger: BertTagger) -> list[tuple[Window, list[int]]]:
+def _tagged_windows(corpus: AnnotatedTexts, tagger: BertTagger) -> list[tuple[Window, list[int]]]:
     tag_ids, tagged, overlapping = tagger.model.config.label2id, [], 0
     for text, mentions in zip(corpus.texts, corpus.mentions, strict=True):
         words, windows = tagger.split(text)
@@ -97,7 +99,7 @@ def _tagged_windows(corpus: Annotated, tagger: BertTagger) -> list[tuple[Window,
 
 
 def _batches(sizes: list[int], epochs: int, random: Random) -> list[list[int]]:
-    """Windows of like length, in other company and another order in each epoch."""
+    """Batches windows of similar length. Each epoch groups and orders them differently."""
     batches = []
     for _ in range(epochs):
         order = random.sample(range(len(sizes)), len(sizes))

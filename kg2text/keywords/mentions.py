@@ -5,17 +5,19 @@ from typing import NamedTuple
 
 from kg2text.data.readers.pubtator import parse_pubtator
 from kg2text.errors import UserError
-from kg2text.keywords.spans import Span
+from kg2text.keywords.spans import TaggedSpan
 
 
-class Annotated(NamedTuple):
+class AnnotatedTexts(NamedTuple):
+    """Texts, and for each of them the mentions in it."""
+
     texts: list[str]
-    mentions: list[list[Span]]
+    mentions: list[list[TaggedSpan]]
 
 
-def read_mentions(path: str | Path, encoding: str | None = None) -> Annotated:
-    """The documents of a PubTator file. Their texts are not cleaned, as that would move the offsets."""
-    corpus = Annotated([], [])
+def read_mentions(path: str | Path, encoding: str | None = None) -> AnnotatedTexts:
+    """Reads a PubTator file. Its texts are not cleaned, as that would move the offsets of the mentions."""
+    corpus = AnnotatedTexts([], [])
     for paper in parse_pubtator(path, encoding):
         text = paper.text
         for mention in paper.mentions:
@@ -26,7 +28,9 @@ def read_mentions(path: str | Path, encoding: str | None = None) -> Annotated:
             if not mention.type:
                 raise UserError(f"{place} has no type")
         corpus.texts.append(text)
-        corpus.mentions.append([Span(mention.start, mention.end, mention.type) for mention in paper.mentions])
+        corpus.mentions.append(
+            [TaggedSpan(mention.start, mention.end, mention.type) for mention in paper.mentions]
+        )
     if not any(corpus.mentions):
         raise UserError(f"{path}: holds no mentions; expected a PubTator file with annotations")
     return corpus

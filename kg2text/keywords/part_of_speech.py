@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from kg2text.errors import UserError, import_extra
-from kg2text.keywords.spans import Span, sentences
+from kg2text.keywords.spans import TaggedSpan, sentences
 
 TAGGER_DATA = "averaged_perceptron_tagger_eng"
 
@@ -32,17 +32,17 @@ class PartOfSpeechTagger:
                 f"run python -m nltk.downloader {TAGGER_DATA}, or set NLTK_DATA to the folder that has it"
             ) from None
 
-    def find(self, texts: Sequence[str]) -> list[list[Span]]:
+    def find(self, texts: Sequence[str]) -> list[list[TaggedSpan]]:
         return [self._phrases(text) for text in texts]
 
-    def _phrases(self, text: str) -> list[Span]:
+    def _phrases(self, text: str) -> list[TaggedSpan]:
         spans = []
         for words in sentences(text, _WORD):
             tagged = self._tagger.tag([text[start:end].replace("’", "'") for start, end in words])
             for phrase in _PHRASE.finditer("".join(_letter(word, tag) for word, tag in tagged)):
                 start, end = words[phrase.start()][0], words[phrase.end() - 1][1]
                 if end - start > 1:  # Not the p and n of statistics.
-                    spans.append(Span(start, end, "noun phrase"))
+                    spans.append(TaggedSpan(start, end, "noun phrase"))
         return spans
 
 

@@ -1,4 +1,4 @@
-"""Stretches of a text, the tags that mark them word by word, and their score."""
+"""Spans of a text, the BIO tags that mark them word by word, and their score."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
@@ -11,11 +11,11 @@ OUTSIDE = "O"
 # A capital must follow, so that "E. coli" and "i.v. morphine" stay whole.
 _SENTENCE_END = regex.compile(r"""[.!?]["')\];]*+\s++(?=["'(\[]?\p{Lu})|[。！？]""")
 
-Word = tuple[int, int]
+Word = tuple[int, int]  # Where it starts and ends in its text.
 
 
-class Span(NamedTuple):
-    """`text[start:end]`, and what it is, such as `Chemical`."""
+class TaggedSpan(NamedTuple):
+    """The part `text[start:end]` of a text, and the type of what it names, such as `Chemical`."""
 
     start: int
     end: int
@@ -23,7 +23,7 @@ class Span(NamedTuple):
 
 
 class Tagger(Protocol):
-    def find(self, texts: Sequence[str]) -> list[list[Span]]:
+    def find(self, texts: Sequence[str]) -> list[list[TaggedSpan]]:
         """The spans of each text, in order."""
 
 
@@ -37,8 +37,8 @@ def sentences(text: str, word: regex.Pattern[str]) -> list[list[Word]]:
     return [words for words in found if words]
 
 
-def to_tags(words: Sequence[Word], spans: Iterable[Span]) -> tuple[list[str], int]:
-    """`B-` and the type for a span's first word, and `I-` for its others. A word counts if part of it does.
+def to_tags(words: Sequence[Word], spans: Iterable[TaggedSpan]) -> tuple[list[str], int]:
+    """Tags a span's first word `B-TYPE` and its others `I-TYPE`. A word is in a span if part of it is.
 
     Returns:
         The tags, and how many spans were left out because a longer one has one of their words.
@@ -54,21 +54,21 @@ def to_tags(words: Sequence[Word], spans: Iterable[Span]) -> tuple[list[str], in
     return tags, left_out
 
 
-def from_tags(words: Sequence[Word], tags: Sequence[str]) -> list[Span]:
-    """As in CoNLL's scorer, an `I-` that continues nothing starts a span."""
-    spans: list[Span] = []
+def from_tags(words: Sequence[Word], tags: Sequence[str]) -> list[TaggedSpan]:
+    """Reads the spans off the tags. As in CoNLL's scorer, an `I-` that continues nothing starts a span."""
+    spans: list[TaggedSpan] = []
     previous = OUTSIDE
     for (start, end), tag in zip(words, tags, strict=True):
         if tag.startswith("I-") and tag[2:] == previous[2:]:
             spans[-1] = spans[-1]._replace(end=end)
         elif tag != OUTSIDE:
-            spans.append(Span(start, end, tag[2:]))
+            spans.append(TaggedSpan(start, end, tag[2:]))
         previous = tag
     return spans
 
 
 def entity_scores(
-    found: Sequence[Iterable[Span]], gold: Sequence[Iterable[Span]]
+    found: Sequence[Iterable[TaggedSpan]], gold: Sequence[Iterable[TaggedSpan]]
 ) -> dict[str, dict[str, float]]:
     """Precision, recall and F1, from 0 to 100, for `all` and by type. Span and type must both be exact."""
     if len(found) != len(gold):

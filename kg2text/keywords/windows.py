@@ -31,7 +31,7 @@ def split_text(text: str, tokenizer: Any, limit: int) -> tuple[list[Word], list[
     windows = []
     for sentence in sentences(text, _WORD):
         token_ids: list[int] = []
-        word_at = {}
+        word_at = {}  # The number of each word, by the position of its first token.
         for word, pieces in zip(sentence, _tokenize(text, sentence, tokenizer), strict=True):
             word_at[len(token_ids)] = len(words)
             words.append(word)
@@ -51,7 +51,10 @@ def split_text(text: str, tokenizer: Any, limit: int) -> tuple[list[Word], list[
 def _tokenize(text: str, words: list[Word], tokenizer: Any) -> list[list[int]]:
     # BERT ignores a leading space, but RoBERTa's tokens hold it.
     spaces = [False, *(end < start for (_, end), (start, _) in pairwise(words))]
-    spellings = [" " * space + text[start:end] for space, (start, end) in zip(spaces, words, strict=True)]
+    spellings = [
+        f" {text[start:end]}" if after_space else text[start:end]
+        for after_space, (start, end) in zip(spaces, words, strict=True)
+    ]
     return tokenizer(spellings, add_special_tokens=False)["input_ids"]
 
 

@@ -4,26 +4,24 @@ import logging
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
+from graphs import KnowledgeGraph
 from kg2text.data.readers.memory import frame_records, is_frame, is_networkx
 from kg2text.data.readers.record_tables import RecordTable
 from kg2text.errors import UserError
 from kg2text.io.aliases import read_aliases
 from kg2text.io.atomic import replacing
-from kg2text.io.notes import BadRecords
+from kg2text.io.bad_records import BadRecords
+from kg2text.io.graph_files import read_statements
 from kg2text.io.triple_tables import plain_triples
-from kg2text.io.triples import read_facts
 from kg2text.linking.index import GraphIndex
 from kg2text.linking.storage import SUFFIX, load_index, save_index
-
-if TYPE_CHECKING:
-    from graphs import KnowledgeGraph
 
 logger = logging.getLogger(__name__)
 
 Paths: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
-GraphSource: TypeAlias = "Paths | GraphIndex | KnowledgeGraph"
+GraphSource: TypeAlias = Paths | GraphIndex | KnowledgeGraph
 
 
 def load_graph(
@@ -41,20 +39,20 @@ def load_graph(
         graph: Tables and RDF files, folders of them, or one saved index; or a `KnowledgeGraph`, a directed
             networkx graph or a pandas frame of triples.
         mappings: Shipped names or YAML files, for tables that are not plain triples.
-        aliases: Tables of synonyms.
-        encoding: Of text files without a byte order mark; UTF-8 by default.
-        language: Of the RDF labels to prefer; English by default.
+        aliases: Tables of other names for the entities, with the columns alias and entity.
+        encoding: The encoding of text files without a byte order mark; UTF-8 by default.
+        language: The language of the RDF labels to prefer; English by default.
         skip_invalid: Leaves out bad rows and bad lines of N-Triples, and says which and how many.
     """
-    bad = BadRecords(skip_invalid, logger.warning)
-    pairs = [pair for path in _listed(aliases) for pair in read_aliases(path, encoding, logger.info, bad)]
+    bad = BadRecords(skip_invalid)
+    pairs = [pair for path in _listed(aliases) for pair in read_aliases(path, encoding, bad)]
     if isinstance(graph, str | os.PathLike | Iterable) and not (is_networkx(graph) or is_frame(graph)):
         index = _from_files(_listed(graph), _listed(mappings), encoding, language, bad)
     elif mappings:
         raise UserError("a mapping is for reading files, and this graph has been read already")
     else:
         index = graph if isinstance(graph, GraphIndex) else _from_object(graph, bad)
-    index = index.with_aliases(pairs, logger.info)
+    index = index.with_aliases(pairs)
     if bad.count:
         logger.warning("graph: invalid records skipped: %s", f"{bad.count:,}")
     if index is not graph:
@@ -79,9 +77,9 @@ def check_index_name(path: Path) -> None:
 def _from_files(
     paths: list[str], mappings: list[str], encoding: str | None, language: str | None, bad: BadRecords
 ) -> GraphIndex:
-    if not (saved := [path for path in paths if path.lower().endswith(SUFFIX)]):
-        facts = read_facts(paths, mappings, encoding, logger.info, language=language, bad=bad)
-        return GraphIndex.build(facts, note=logger.info)
+    saved = [path for path in paths if path.lower().endswith(SUFFIX)]
+    if not saved:
+        return GraphIndex.build(read_statements(paths, mappings, encoding, language=language, bad=bad))
     if len(paths) > 1 or mappings:
         raise UserError(f"{saved[0]}: a saved index is a whole graph, and takes no other file or mapping")
     return load_index(saved[0])
@@ -90,16 +88,13 @@ def _from_files(
 def _from_object(graph: Any, bad: BadRecords) -> GraphIndex:
     if is_frame(graph):
         table = RecordTable(frame_records(graph), "the graph")
-        return GraphIndex.build(plain_triples(table, logger.info, bad), note=logger.info)
+        return GraphIndex.build(plain_triples(table, bad))
     if is_networkx(graph):
-        from graphs import KnowledgeGraph
-
         try:
             graph = KnowledgeGraph.from_networkx(graph)
         except ValueError as error:
             raise UserError(str(error)) from None
-    facts = [*graph.triples, *((key,) for key in graph.entities)]
-    return GraphIndex.build(facts, graph.labels, logger.info)
+    return GraphIndex.build([*graph.triples, *((key,) for key in graph.entities)], graph.labels)
 
 
 def _listed(paths: Paths) -> list[str]:

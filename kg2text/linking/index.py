@@ -1,5 +1,6 @@
 """A large graph, kept as numbers so that triples can be looked up by their ends."""
 
+import logging
 from array import array
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
@@ -10,10 +11,11 @@ from typing import Self
 import numpy as np
 
 from kg2text.errors import UserError
-from kg2text.io.facts import Label
-from kg2text.io.notes import Note, log_note
+from kg2text.io.statements import Label
 from kg2text.linking.lexicon import Lexicon
 from kg2text.text.names import identities, normalize
+
+logger = logging.getLogger(__name__)
 
 
 class GraphIndex:
@@ -41,9 +43,8 @@ class GraphIndex:
         cls,
         facts: Iterable[Sequence[str]],
         labels: Mapping[str, str] | None = None,
-        note: Note = log_note,
     ) -> Self:
-        """Indexes triples, one-item lone entities and `Label`s, as `kg2text.io.read_facts` gives them.
+        """Indexes triples, one-item lone entities and `Label`s, as `kg2text.io.read_statements` gives them.
 
         Names that differ only in case, punctuation or inversion become one entity, spelt as first met, so
         that the files of different sources join. Keys with a label stay apart, except that a plain name
@@ -78,9 +79,9 @@ class GraphIndex:
         lexicon = Lexicon([labels.get(key, key) for key in keys], list(range(len(keys))))
         triples = np.frombuffer(numbers, dtype=np.intc).reshape(-1, 3)
         unmerged = cls(list(keys), list(relations), triples, lexicon, labels)
-        return unmerged._merged(same, "in case, punctuation or inversion", note)
+        return unmerged._merged(same, "in case, punctuation or inversion")
 
-    def with_aliases(self, aliases: Iterable[tuple[str, str]], note: Note = log_note) -> Self:
+    def with_aliases(self, aliases: Iterable[tuple[str, str]]) -> Self:
         """The same graph with more names, from pairs of an alias and an entity's name.
 
         Either of the two may be the one that the graph has. If it has both, they become one entity.
@@ -99,7 +100,12 @@ class GraphIndex:
         unclear = [alias for alias, entities in targets.items() if len(entities) > 1 or alias in elsewhere]
         for left_out, reason in ((unknown, "an entity that the graph lacks"), (unclear, "several entities")):
             if left_out:
-                note(f"aliases left out for naming {reason}: {len(left_out):,}, such as {left_out[0]!r}")
+                logger.info(
+                    "aliases left out for naming %s: %s, such as %r",
+                    reason,
+                    f"{len(left_out):,}",
+                    left_out[0],
+                )
         for alias in unclear:
             del targets[alias]
         pairs = [pair for entities in targets.values() for pair in entities.items()]
@@ -110,7 +116,7 @@ class GraphIndex:
         added, names = zip(*pairs, strict=True)
         lexicon = Lexicon([*self.lexicon.names, *names], [*self.lexicon.owners, *added])
         unmerged = type(self)(self.entities, self.relations, self.triples, lexicon, self.labels)
-        return unmerged._merged(same, "by an alias", note)
+        return unmerged._merged(same, "by an alias")
 
     def label(self, key: str) -> str:
         return self.labels.get(key, key)
@@ -153,11 +159,11 @@ class GraphIndex:
     def __repr__(self) -> str:
         return f"GraphIndex({len(self.entities)} entities, {len(self.triples)} triples)"
 
-    def _merged(self, same: Iterable[tuple[int, int]], difference: str, note: Note) -> Self:
+    def _merged(self, same: Iterable[tuple[int, int]], difference: str) -> Self:
         """Puts the second entity of each pair in place of the first, and keeps each triple once."""
         kept, renumbered = np.unique(_owners(len(self.entities), same), return_inverse=True)
         if merged := len(self.entities) - len(kept):
-            note(f"entities joined to another that differs only {difference}: {merged:,}")
+            logger.info("entities joined to another that differs only %s: %s", difference, f"{merged:,}")
         triples = self.triples.copy()
         triples[:, ::2] = renumbered[triples[:, ::2]]
         order = np.lexsort(triples.T)
@@ -169,7 +175,7 @@ class GraphIndex:
             (loops.sum(), "triples of an entity with itself"),
         ):
             if count:
-                note(f"{kind} left out: {count:,}")
+                logger.info("%s left out: %s", kind, f"{count:,}")
         entities = [self.entities[number] for number in kept]
         lexicon = Lexicon(self.lexicon.names, renumbered[self.lexicon.owners].tolist())
         labels = {key: self.labels[key] for key in entities if key in self.labels}

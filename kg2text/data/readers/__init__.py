@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from kg2text.data.example import Example
+from kg2text.data.readers.base import ReadOptions, WholeGraph
 from kg2text.data.readers.collector import Collector
 from kg2text.data.readers.folders import read_folder
 from kg2text.data.readers.formats import FORMATS, READERS, read_file
-from kg2text.data.readers.graph_files import read_graph
 from kg2text.data.readers.memory import ORIGIN, read_objects
-from kg2text.data.readers.options import Options
-from kg2text.data.readers.record import WholeGraph
+from kg2text.data.readers.whole_graph import read_graph
 from kg2text.errors import UserError
 
 __all__ = ["READERS", "CorpusSource", "read_examples"]
@@ -39,16 +38,17 @@ def read_examples(
     Args:
         source: A file; a folder, read with its subfolders in sorted order; a pandas frame; a Hugging Face
             dataset; or dicts, Examples, networkx graphs and KnowledgeGraphs.
-        encoding: Of text files without a byte order mark. By default UTF-8, or what XML declares.
-        skip_invalid: Leaves out bad records, and says which and how many.
-        text_column: Of a table, if it has none of the usual names.
-        keyword_columns: Likewise.
-        keyword_separator: What parts the keywords in a cell, if not a semicolon, a bar or a line break.
-        id_column: Of a table: what the rows of one example have in common.
-        sheets: Of a workbook, if several hold examples.
-        language: Of WebNLG's references, or of RDF's labels, if a file has several.
-        to_train: Applies the limit on the length of a text too.
-        texts_alone: Keeps a text that has no input beside it, for finding its keywords.
+        encoding: The encoding of text files without a byte order mark. By default it is UTF-8, or what an XML
+            file declares.
+        skip_invalid: Leaves out bad records, and logs which and how many.
+        text_column: The column of a table that holds the texts, if it has none of the usual names.
+        keyword_columns: The columns that hold the keywords, if they have none of the usual names.
+        keyword_separator: What separates the keywords in a cell, if not a semicolon, a bar or a line break.
+        id_column: The column that says which example a row belongs to.
+        sheets: The sheets of a workbook to read, if several hold examples.
+        language: The language of WebNLG's references or RDF's labels to read, if a file has several.
+        to_train: Counts a record as bad if one of its texts is too long to train on.
+        texts_alone: Keeps a text that has no input beside it, so that keywords can be found for it.
 
     Returns:
         The examples in order. One without an id gets its position in the whole source, from 1.
@@ -56,17 +56,17 @@ def read_examples(
     Raises:
         UserError: A record is bad, an id is repeated, or a file or folder holds no example.
     """
-    options = Options(
-        encoding,
-        skip_invalid,
-        text_column,
-        [keyword_columns] if isinstance(keyword_columns, str) else keyword_columns,
-        keyword_separator,
-        id_column,
-        [sheets] if isinstance(sheets, str) else sheets,
-        language,
-        to_train,
-        texts_alone,
+    options = ReadOptions(
+        encoding=encoding,
+        skip_invalid=skip_invalid,
+        text_column=text_column,
+        keyword_columns=[keyword_columns] if isinstance(keyword_columns, str) else keyword_columns,
+        keyword_separator=keyword_separator,
+        id_column=id_column,
+        sheets=[sheets] if isinstance(sheets, str) else sheets,
+        language=language,
+        to_train=to_train,
+        texts_alone=texts_alone,
     )
     if isinstance(source, str | os.PathLike):
         return _read_path(Path(source), options)
@@ -75,7 +75,7 @@ def read_examples(
     return collector.finish(ORIGIN)
 
 
-def _read_path(path: Path, options: Options) -> list[Example]:
+def _read_path(path: Path, options: ReadOptions) -> list[Example]:
     if not path.exists():
         raise UserError(f"{path}: no such file or folder")
     collector = Collector(options, from_files=True)

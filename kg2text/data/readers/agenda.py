@@ -1,4 +1,4 @@
-"""AGENDA's JSON and TSV, from "Text Generation from TrainingLexicon Graphs with Graph Transformers"."""
+"""AGENDA's JSON and TSV, from "Text Generation from Knowledge Graphs with Graph Transformers"."""
 
 import re
 import reprlib
@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from kg2text.data.readers.record import Entry, Invalid, Item, Record, attempt, typed_field
+from graphs import KnowledgeGraph
+from kg2text.data.readers.base import BenchmarkEntry, Invalid, ReaderOutput, Record, or_invalid, typed_field
 from kg2text.errors import UserError
 from kg2text.io.streams import stream_lines
 from kg2text.io.table import BadRow, Table
@@ -25,7 +26,7 @@ def is_agenda(fields: Mapping[str, Any]) -> bool:
 
 
 def from_agenda(record: Record) -> Iterator[Record]:
-    """`abstract` is not read: it has placeholders for the entities."""
+    """Reads one JSON record. The text is `abstract_og`, since `abstract` has placeholders for entities."""
     title = typed_field(record, "title", str)
     triples = [_triple(relation, record.place) for relation in typed_field(record, "relations", list, str)]
     names = typed_field(record, "entities", list, str)
@@ -39,7 +40,7 @@ def is_agenda_row(cells: Sequence[str]) -> bool:
     return len(cells) in (5, 6) and _TYPES.fullmatch(cells[2]) is not None
 
 
-def read_agenda_table(table: Table, path: Path) -> Iterator[Item]:
+def read_agenda_table(table: Table, path: Path) -> Iterator[ReaderOutput]:
     vocabulary = path.with_name("relations.vocab")
     relations = (
         [line.strip() for line in stream_lines(vocabulary, None)] if vocabulary.exists() else RELATIONS
@@ -48,7 +49,7 @@ def read_agenda_table(table: Table, path: Path) -> Iterator[Item]:
         if isinstance(row, BadRow):
             yield Invalid(f"{table.place(row.line)}: {row.fault}")
         else:
-            yield from attempt(_from_row(table.place(row.line), row.cells, relations))
+            yield from or_invalid(_from_row(table.place(row.line), row.cells, relations))
 
 
 def _from_row(place: str, cells: Sequence[str], relations: Sequence[str]) -> Iterator[Record]:
@@ -74,18 +75,17 @@ def _from_row(place: str, cells: Sequence[str], relations: Sequence[str]) -> Ite
 
 def _paper(
     place: str, title: str, names: Iterable[str], triples: Iterable[Sequence[str]], text: Any, key: Any = None
-) -> Entry:
-    """The title is the one keyword."""
+) -> BenchmarkEntry:
+    """Makes the record of one paper, whose title is its one keyword."""
     worded = [(s.strip(), relation.lower().replace("-", " "), o.strip()) for s, relation, o in triples]
-    linked = {name for triple in worded for name in triple[::2]}
     fields = {
         "id": key,
         "keywords": [title] if title.strip() else [],
         "triples": worded,
-        "entities": [name for name in dict.fromkeys(map(str.strip, names)) if name not in linked],
+        "entities": KnowledgeGraph(worded, map(str.strip, names)).lone_entities,
         "text": text,
     }
-    return Entry(place, fields)
+    return BenchmarkEntry(place, fields)
 
 
 def _triple(text: str, place: str) -> list[str]:

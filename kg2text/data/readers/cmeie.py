@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from kg2text.data.readers.record import Dropped, Item, NotACorpus, Note, Record, typed_field
+from kg2text.data.readers.base import CountedMessage, Dropped, NotACorpus, ReaderOutput, Record, typed_field
 
 # The disease opens a sentence, though not always the passage's first. Its name holds no comma or full stop.
 _PREFIX = re.compile(r"(?:^|(?<=[。！？]))\s*([^@。！？，；]{1,30})@\s*")
@@ -17,7 +17,7 @@ def is_cmeie(fields: Mapping[str, Any]) -> bool:
     return "spo_list" in fields or fields.keys() == _SCHEMA_KEYS
 
 
-def from_cmeie(record: Record) -> Iterator[Item]:
+def from_cmeie(record: Record) -> Iterator[ReaderOutput]:
     """The disease that the passage is about becomes its one keyword."""
     if "spo_list" not in record.fields:
         raise NotACorpus(f"{record.place}: a schema of CMeIE, not a passage")
@@ -35,7 +35,7 @@ def from_cmeie(record: Record) -> Iterator[Item]:
             s for s, fact in zip(subjects, facts, strict=True) if fact.fields.get("subject_type") == _DISEASE
         ]
         [(disease, _)] = Counter(diseases or subjects).most_common(1)
-        yield Note("passages without a disease@ prefix, whose keyword is their commonest subject")
+        yield CountedMessage("passages without a disease@ prefix, whose keyword is their commonest subject")
     else:
         yield Dropped("without keywords", Record(record.place, {"id": record.fields.get("id"), "text": text}))
         return

@@ -10,20 +10,20 @@ from pydantic import ValidationError
 
 from kg2text.data.example import Example, field_named
 from kg2text.data.limits import excess_of
-from kg2text.data.readers.options import Options
-from kg2text.data.readers.record import (
+from kg2text.data.readers.base import (
+    BenchmarkEntry,
     Citation,
+    CountedMessage,
     Dropped,
-    Entry,
     IgnoredColumns,
     Invalid,
-    Item,
-    Note,
+    ReaderOutput,
+    ReadOptions,
     Record,
     Withdrawal,
 )
 from kg2text.errors import UserError
-from kg2text.io.notes import BadRecords
+from kg2text.io.bad_records import BadRecords
 
 logger = logging.getLogger(__name__)
 
@@ -31,25 +31,25 @@ logger = logging.getLogger(__name__)
 class Collector:
     """Gathers the examples of one corpus. It takes one record at a time, and keeps none."""
 
-    def __init__(self, options: Options | None = None, from_files: bool = False) -> None:
-        self._options, self._from_files = options or Options(), from_files
-        self._bad = BadRecords(self._options.skip_invalid, logger.warning)
+    def __init__(self, options: ReadOptions | None = None, from_files: bool = False) -> None:
+        self._options, self._from_files = options or ReadOptions(), from_files
+        self._bad = BadRecords(self._options.skip_invalid)
         self._examples: dict[str, Example] = {}
         self._places: dict[str, str] = {}
         self._pmids: set[str] = set()
         self._ignored_columns: set[str] = set()
         self._dropped: Counter[str] = Counter()
 
-    def add(self, items: Iterable[Item], origin: str) -> list[Example]:
-        """Checks the records of one file, notes once what was left out, and returns its `Entry`s."""
+    def add(self, items: Iterable[ReaderOutput], origin: str) -> list[Example]:
+        """Checks the records of one file and logs what was left out. Returns its benchmark entries."""
         entries = []
         ignored_keys: set[str] = set()
-        notes: Counter[str] = Counter()
+        messages: Counter[str] = Counter()
         for item in items:
             if isinstance(item, Dropped) and item.text_alone and self._options.texts_alone:
                 item = item.text_alone
-            if isinstance(item, Note):
-                notes[item.message] += 1
+            if isinstance(item, CountedMessage):
+                messages[item.message] += 1
             elif isinstance(item, Dropped):
                 self._dropped[item.reason] += 1
             elif isinstance(item, IgnoredColumns):
@@ -61,19 +61,20 @@ class Collector:
             elif isinstance(item, Invalid):
                 self._reject(item.message)
             elif example := self._take(item):
-                if isinstance(item, Entry):
+                if isinstance(item, BenchmarkEntry):
                     entries.append(example)
                 if isinstance(item.fields, Mapping):
                     ignored_keys.update(str(key) for key in item.fields if not field_named(key))
-                    notes["empty references dropped"] += _empty_references(item.fields, example)
+                    messages["empty references dropped"] += _empty_references(item.fields, example)
         if ignored_keys:
             logger.info("%s: ignored keys: %s", origin, ", ".join(sorted(ignored_keys)))
-        for message, count in (+notes).items():
-            logger.info("%s: %s: %d", origin, message, count)
+        for message, count in messages.items():
+            if count:
+                logger.info("%s: %s: %d", origin, message, count)
         return entries
 
     def finish(self, origin: str) -> list[Example]:
-        """The examples in order. Says how many records were dropped, and refuses if all were."""
+        """Returns the examples in order, and logs how many records were dropped. Dropping all is an error."""
         if self._dropped:
             kept = len(self._examples)
             reasons = ", ".join(f"{count:,} {reason}" for reason, count in self._dropped.most_common())
@@ -141,7 +142,8 @@ def _validate(place: str, fields: Any, texts_alone: bool) -> Example:
 
 
 def _empty_references(fields: Mapping[str, Any], example: Example) -> int:
-    if (text := next((value for key, value in fields.items() if field_named(key) == "text"), None)) is None:
+    text = next((value for key, value in fields.items() if field_named(key) == "text"), None)
+    if text is None:
         return 0
     given = len(text) if isinstance(text, list | tuple) else 1
     return max(given - len(example.text), 0)

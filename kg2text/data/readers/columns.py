@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from kg2text.data.example import split_triple
+from kg2text.data.readers.base import CountedMessage, IgnoredColumns, ReaderOutput, ReadOptions
 from kg2text.data.readers.list_cells import as_list
 from kg2text.data.readers.medline import mesh_heading
-from kg2text.data.readers.options import Options
-from kg2text.data.readers.record import IgnoredColumns, Item, Note
 from kg2text.errors import UserError
-from kg2text.io.table import Table, column_key
+from kg2text.io.column_names import column_key
+from kg2text.io.table import Table
 
 KEYWORD_COLUMNS = (
     *("keywords", "keyword", "author keywords", "index keywords"),
@@ -20,7 +20,7 @@ KEYWORD_COLUMNS = (
 TRIPLES_COLUMNS = ("triples", "triple", "tripleset", "三元组")
 ENTITY_COLUMNS = ("entities",)
 TEXT_COLUMNS = ("abstract", "text", "摘要", "正文")
-# These may mean something else, so they count only if there is none of the above, and with a note.
+# These may mean something else, so they count only if there is none of the above, and the user is told.
 OTHER_TEXT_COLUMNS = (
     *("texts", "reference", "sentence", "target text", "target", "description", "summary", "output"),
     *("文本", "句子"),
@@ -35,13 +35,13 @@ _COMMA = re.compile(r"[,，、]")
 
 
 class Columns:
-    """Where a table has the fields that both of its layouts may have.
+    """The columns of a table that hold an example's fields, whether a row is a document or a triple.
 
     Args:
         taken: The columns that hold something else, such as the parts of a triple.
     """
 
-    def __init__(self, table: Table, options: Options, taken: Sequence[int] = ()) -> None:
+    def __init__(self, table: Table, options: ReadOptions, taken: Sequence[int] = ()) -> None:
         self._table, self._taken = table, taken
         self.keywords = [table.require(name) for name in options.keyword_columns]
         self.keywords = self.keywords or table.find_all(*KEYWORD_COLUMNS)
@@ -52,15 +52,15 @@ class Columns:
         lists = [*self.keywords, *([] if self.entities is None else [self.entities])]
         self._splitters = {at: _Splitter(table.header[at], options.keyword_separator) for at in lists}
 
-    def notes(self, *others: int | None) -> Iterator[Item]:
-        """Says which columns are neither among these nor among `others`."""
+    def messages(self, *others: int | None) -> Iterator[ReaderOutput]:
+        """Tells which columns are ignored, and if the text's was guessed. `others` are read elsewhere."""
         header = self._table.header
         labels = self._labels if self.triples is not None else None
         used = {*self._splitters, *self.texts, *self._taken, *others, self.triples, self.group, labels}
         if ignored := [name for column, name in enumerate(header) if name and column not in used]:
             yield IgnoredColumns(ignored)
         if self._is_guess:
-            yield Note(f"tables whose text is read from the column {header[self.texts[0]]!r}")
+            yield CountedMessage(f"tables whose text is read from the column {header[self.texts[0]]!r}")
 
     def read(self, line: int, cells: list[str]) -> dict[str, Any]:
         """The fields of one row, of which only `text` may hold empty strings."""
@@ -98,13 +98,18 @@ class Columns:
         return [name for name in map(str.strip, names) if name]
 
     def _triples(self, line: int, cells: list[str], column: int) -> list[Any]:
-        if isinstance(triples := as_list(cell := cells[column]), list):
+        cell = cells[column]
+        triples = as_list(cell)
+        if isinstance(triples, list):
             return triples
         triples = []
         for text in filter(str.strip, cell.split("\n")):
-            whole = len(split_triple(text)) == 3
-            for part in [text.rstrip("; ")] if whole else filter(str.strip, re.split("[;；]|&&", text)):
-                if len(triple := split_triple(part)) != 3:
+            # A line that is one triple may have semicolons in its names.
+            is_one_triple = len(split_triple(text)) == 3
+            parts = [text.rstrip("; ")] if is_one_triple else filter(str.strip, re.split("[;；]|&&", text))
+            for part in parts:
+                triple = split_triple(part)
+                if len(triple) != 3:
                     raise UserError(
                         f"{self._table.place(line, column)}: expected subject | relation | object, one on "
                         f"each line or parted by semicolons, or a JSON list; got {reprlib.repr(part)}"

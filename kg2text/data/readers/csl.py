@@ -5,8 +5,7 @@ from contextlib import ExitStack
 from itertools import zip_longest
 from pathlib import Path
 
-from kg2text.data.readers.options import Options
-from kg2text.data.readers.record import Invalid, Item, NotACorpus, document
+from kg2text.data.readers.base import Invalid, NotACorpus, ReaderOutput, ReadOptions, document
 from kg2text.errors import UserError
 from kg2text.io.table import BadRow, Table
 from kg2text.io.table_files import open_table
@@ -23,8 +22,8 @@ def is_csl(first_row: list[str]) -> bool:
     return len(first_row) == 5 and first_row[4] in _CATEGORIES.split()
 
 
-def read_csl(table: Table, path: Path, options: Options) -> Iterator[Item]:
-    """The authors' keywords and the abstract. The category is the group."""
+def read_csl(table: Table, path: Path, options: ReadOptions) -> Iterator[ReaderOutput]:
+    """Reads the authors' keywords and the abstract of each paper. Its category is the group."""
     if table.width == 5:
         for row in table.every_row():
             place, (_, abstract, keywords, _, category) = table.place(row.line), row.cells
@@ -38,7 +37,7 @@ def read_csl(table: Table, path: Path, options: Options) -> Iterator[Item]:
         raise NotACorpus(f"{path}: this task of CSL has no keywords; it is read along with kg/{path.name}")
 
 
-def _read_benchmark(path: Path, rows: Table, options: Options) -> Iterator[Item]:
+def _read_benchmark(path: Path, rows: Table, options: ReadOptions) -> Iterator[ReaderOutput]:
     """Here the title is joined to the abstract, so other tasks' files give the abstract and the category."""
     abstracts, categories = (path.resolve().parent.parent / task / path.name for task in ("ts", "cls_ctg"))
     if not abstracts.exists():

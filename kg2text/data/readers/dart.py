@@ -4,7 +4,7 @@ import reprlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from kg2text.data.readers.record import Entry, Record, typed_field
+from kg2text.data.readers.base import BenchmarkEntry, Record, typed_field
 from kg2text.data.readers.webnlg import gem_texts, readable_triple
 from kg2text.errors import UserError
 
@@ -26,7 +26,7 @@ def from_dart(record: Record) -> Iterator[Record]:
         "triples": [readable_triple(triple, is_dart=True) for triple in triples],
         "text": _texts(record),
     }
-    yield Entry(record.place, fields)
+    yield BenchmarkEntry(record.place, fields)
 
 
 def _texts(record: Record) -> Any:

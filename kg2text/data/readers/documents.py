@@ -5,9 +5,17 @@ import re
 import reprlib
 from collections.abc import Iterator
 
+from kg2text.data.readers.base import (
+    Citation,
+    Dropped,
+    Invalid,
+    ReaderOutput,
+    ReadOptions,
+    Record,
+    distinct,
+    or_invalid,
+)
 from kg2text.data.readers.columns import MISSING, Columns
-from kg2text.data.readers.options import Options
-from kg2text.data.readers.record import Citation, Dropped, Invalid, Item, Record, attempt, distinct
 from kg2text.errors import UserError
 from kg2text.io.table import BadRow, Row, Table
 
@@ -19,12 +27,12 @@ PMID_COLUMNS = ("pmid", "pubmed id")
 _PMID = re.compile(r"(?:PMID:?\s*)?(?P<number>[0-9]+)(?:\.0+)?|", re.IGNORECASE)
 
 
-def read_documents(table: Table, options: Options) -> Iterator[Item]:
-    """Without a text column the rows are inputs alone, to generate from."""
+def read_documents(table: Table, options: ReadOptions) -> Iterator[ReaderOutput]:
+    """Reads each row as an example. Without a text column, these are inputs to generate from."""
     columns = Columns(table, options)
     key = table.require(options.id_column) if options.id_column else table.find(*ID_COLUMNS)
     pmid = None if options.id_column else table.find(*PMID_COLUMNS)
-    yield from columns.notes(key, pmid)
+    yield from columns.messages(key, pmid)
     if not columns.texts:
         logger.warning(
             "%s: no text column, so no texts; `kg2text convert --text-column` names one", table.name
@@ -33,18 +41,20 @@ def read_documents(table: Table, options: Options) -> Iterator[Item]:
         if isinstance(row, BadRow):
             yield Invalid(f"{table.place(row.line)}: {row.fault}")
         else:
-            yield from attempt(_document(table, row, columns, key, pmid))
+            yield from or_invalid(_document(table, row, columns, key, pmid))
     columns.refuse_if_ambiguous()
 
 
-def _document(table: Table, row: Row, columns: Columns, key: int | None, pmid: int | None) -> Iterator[Item]:
+def _document(
+    table: Table, row: Row, columns: Columns, key: int | None, pmid: int | None
+) -> Iterator[ReaderOutput]:
     line, cells = row
     fields = columns.read(line, cells)
     fields["keywords"] = distinct(fields["keywords"])
     number = "" if pmid is None else _pmid(cells[pmid], table.place(line, pmid))
     fields["id"] = number or (None if key is None else cells[key])
     record = (Citation if number else Record)(table.place(line), fields)
-    # Collections of abstracts always hold some that lack a text or keywords. Graphs are made by choice.
+    # Collections of abstracts always hold some that lack a text or keywords, so those are no error.
     is_abstract = columns.triples is None and columns.entities is None
     if is_abstract and columns.texts and not any(map(str.strip, fields["text"])):
         yield Dropped("without text")

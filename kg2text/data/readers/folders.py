@@ -6,21 +6,20 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from kg2text.data.example import Example
+from kg2text.data.readers.base import NotACorpus, ReadOptions, WholeGraph
 from kg2text.data.readers.collector import Collector
 from kg2text.data.readers.formats import READERS, read_file
-from kg2text.data.readers.graph_files import read_graph
-from kg2text.data.readers.options import Options
-from kg2text.data.readers.record import NotACorpus, WholeGraph
+from kg2text.data.readers.whole_graph import read_graph
 from kg2text.errors import UserError
 from kg2text.io.folders import files_in
 
 logger = logging.getLogger(__name__)
 
 
-def read_folder(folder: Path, options: Options, collector: Collector) -> None:
+def read_folder(folder: Path, options: ReadOptions, collector: Collector) -> None:
     entries: dict[Path, list[Example]] = {}
     skipped: dict[Path, NotACorpus] = {}
-    for file in files_in(folder, READERS, logger.info):
+    for file in files_in(folder, READERS):
         try:
             items = read_file(file, options)
         except NotACorpus as reason:
@@ -40,7 +39,7 @@ def read_folder(folder: Path, options: Options, collector: Collector) -> None:
 
 
 def _refuse_overlap(files: Mapping[Path, list[Example]]) -> None:
-    """Benchmarks come in several forms, and have no ids that would give away a second copy.
+    """Refuses a folder that holds one benchmark in two forms, which have no ids to give the copy away.
 
     A few entries do recur within WebNLG's training files, so only a file that is mostly repeats is refused.
     """

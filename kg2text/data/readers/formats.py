@@ -7,23 +7,21 @@ from typing import TypeAlias
 from xml.etree.ElementTree import Element
 
 from kg2text.data.readers import medline, pubmed_xml, pubtator, webnlg
+from kg2text.data.readers.base import NotACorpus, ReaderOutput, ReadOptions, WholeGraph, or_invalid
 from kg2text.data.readers.jsonl import is_json, read_jsonl
 from kg2text.data.readers.layouts import in_own_layout
-from kg2text.data.readers.options import Options
-from kg2text.data.readers.record import Item, NotACorpus, WholeGraph, attempt
 from kg2text.data.readers.tables import headers, read_table
 from kg2text.errors import UserError
 from kg2text.io import rdf, table_files
 from kg2text.io.delimited import has_header
-from kg2text.io.elements import elements_in
-from kg2text.io.markup import xml_blocks
 from kg2text.io.streams import format_suffix, stream_pieces
 from kg2text.io.table import HEAD_LINES
+from kg2text.io.xml_parsing import elements_in, xml_blocks
 
-Reader: TypeAlias = Callable[[Path, Options], Iterable[Item]]
+Reader: TypeAlias = Callable[[Path, ReadOptions], Iterable[ReaderOutput]]
 
 # XML, told by the tag of a record.
-ELEMENTS: dict[str, Callable[[Element, str], Iterable[Item]]] = {
+ELEMENTS: dict[str, Callable[[Element, str], Iterable[ReaderOutput]]] = {
     "entry": webnlg.from_entry,
     **dict.fromkeys(pubmed_xml.ARTICLES, pubmed_xml.from_article),
     **dict.fromkeys(("DeleteCitation", "DeleteDocument"), pubmed_xml.from_deletion),
@@ -36,12 +34,12 @@ TEXTS: list[tuple[Callable[[str], bool], Reader]] = [
 ]
 
 
-def read_xml(path: Path, options: Options) -> Iterator[Item]:
+def read_xml(path: Path, options: ReadOptions) -> Iterator[ReaderOutput]:
     known = False
     for element in elements_in(xml_blocks(path, options.encoding), ELEMENTS, str(path)):
         if element.tag in ELEMENTS:
             known = True
-            yield from attempt(ELEMENTS[element.tag](element, str(path)))
+            yield from or_invalid(ELEMENTS[element.tag](element, str(path)))
         elif error := element.findtext("ERROR"):
             raise UserError(f"{path}: holds an error from PubMed: {error}")
         elif not known and element.tag == "RDF":
@@ -50,7 +48,7 @@ def read_xml(path: Path, options: Options) -> Iterator[Item]:
             raise NotACorpus(f"{path}: not WebNLG XML or PubMed XML: it has no <entry> or <PubmedArticle>")
 
 
-def read_text(path: Path, options: Options) -> Iterable[Item]:
+def read_text(path: Path, options: ReadOptions) -> Iterable[ReaderOutput]:
     head = list(islice(filter(str.strip, stream_pieces(path, options.encoding)), HEAD_LINES))
     for recognises, reader in TEXTS:
         if head and recognises(head[0]):
@@ -61,7 +59,7 @@ def read_text(path: Path, options: Options) -> Iterable[Item]:
     raise NotACorpus(f"{path}: not PubTator, MEDLINE, JSON or a table")
 
 
-def read_rdf(path: Path, options: Options) -> Iterable[Item]:
+def read_rdf(path: Path, options: ReadOptions) -> Iterable[ReaderOutput]:
     raise WholeGraph(path)
 
 
@@ -77,8 +75,8 @@ READERS: dict[str, Reader] = {
 FORMATS = f"kg2text reads {', '.join(READERS)}, also with .gz added"
 
 
-def read_file(path: Path, options: Options) -> Iterator[Item]:
-    """The items of a file. NotACorpus comes from this call, while nothing of the file is in a corpus yet."""
+def read_file(path: Path, options: ReadOptions) -> Iterator[ReaderOutput]:
+    """Streams a file. Its first record is read at once, so that this call raises any `NotACorpus`."""
     suffix = format_suffix(path) or ".jsonl"  # A pipe, such as /dev/stdin, has none.
     if suffix not in READERS:
         raise UserError(f"{path}: unknown format {suffix!r}; {FORMATS}")

@@ -8,8 +8,7 @@ from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
-from kg2text.data.readers.options import Options
-from kg2text.data.readers.record import Invalid, Item, Record
+from kg2text.data.readers.base import Invalid, ReaderOutput, ReadOptions, Record
 from kg2text.errors import UserError
 from kg2text.io.limits import DEEPEST, LONGEST_RECORD, too_deep, too_long
 from kg2text.io.streams import PIECE, format_suffix, join_lines, stream_pieces
@@ -22,7 +21,7 @@ def is_json(first_line: str) -> bool:
     return re.match(r'[\s\[]*+\{\s*+(?:"|$)|\s*+\[\s*+$', first_line) is not None
 
 
-def read_jsonl(path: Path, options: Options) -> Iterator[Item]:
+def read_jsonl(path: Path, options: ReadOptions) -> Iterator[ReaderOutput]:
     # The start is kept and not read again, because the path may be a pipe.
     pieces = stream_pieces(path, options.encoding)
     first, breaks = "", 0
@@ -32,7 +31,8 @@ def read_jsonl(path: Path, options: Options) -> Iterator[Item]:
         breaks += first.endswith("\n")
     else:
         return iter(())
-    text, line = chain(repeat("\n", breaks), [first], pieces), first.strip("\ufeff \t\n")
+    text = chain(repeat("\n", breaks), [first], pieces)
+    line = first.strip("\ufeff \t\n")
     if line.startswith("["):
         return _Window(text, path).array()
     if line == "{" or (format_suffix(path) == ".json" and first.endswith("\n") and not line.endswith("}")):
@@ -41,7 +41,7 @@ def read_jsonl(path: Path, options: Options) -> Iterator[Item]:
 
 
 def parse_lines(lines: Iterable[str], path: Path) -> Iterator[Record]:
-    """A record for each line that is not blank."""
+    """Yields a record for each line that is not blank. A bad line is an error."""
     for item in _lines(lines, path):
         if isinstance(item, Invalid):
             raise UserError(item.message)
@@ -65,12 +65,14 @@ def _lines(lines: Iterable[str], path: Path) -> Iterator[Record | Invalid]:
 
 
 def _record(place: str, value: Any, source: str) -> Record | Invalid:
+    """Makes a record of a decoded value, unless it repeats a key or is nested too deeply."""
     if isinstance(value, _Repeats):
         return Invalid(f"{place}: the key {value.key!r} is given twice")
-    if source.count("{") > 1 or source.count("[") >= DEEPEST:
+    if source.count("{") > 1 or source.count("[") >= DEEPEST:  # Most lines are too flat to need the walk.
         level = [value]
         for _ in range(DEEPEST + 1):
-            if not (level := [item for item in level if isinstance(item, list | dict)]):
+            level = [item for item in level if isinstance(item, list | dict)]
+            if not level:
                 break
             if repeats := next((item for item in level if isinstance(item, _Repeats)), None):
                 return _record(place, repeats, "")
@@ -87,7 +89,7 @@ class _Window:
         self._pieces, self._path = pieces, path
         self._window, self._at, self._line = "", 0, 1
 
-    def array(self) -> Iterator[Item]:
+    def array(self) -> Iterator[ReaderOutput]:
         self._take("[")
         number = 0
         while not self._take("]"):
@@ -99,11 +101,11 @@ class _Window:
         if self._next_character():
             raise UserError(f"{self._place()}: not valid JSON (more follows the end of the array)")
 
-    def objects(self) -> Iterator[Item]:
+    def objects(self) -> Iterator[ReaderOutput]:
         while self._next_character():
             yield self._item(self._place())
 
-    def _item(self, place: str) -> Item:
+    def _item(self, place: str) -> ReaderOutput:
         while True:
             try:
                 item, end = _DECODER.raw_decode(self._window, self._at)

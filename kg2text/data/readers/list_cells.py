@@ -27,9 +27,11 @@ def as_list(cell: str) -> Any:
     """
     if cell in ("[]", "()", "set()"):
         return []
-    if not (cell[:1] + cell[-1:] in ("[]", "{}", "()") and (cell == "{}" or "'" in cell or '"' in cell)):
+    is_bracketed = cell[:1] + cell[-1:] in ("[]", "{}", "()")
+    has_quotes = "'" in cell or '"' in cell
+    if not (is_bracketed and has_quotes) and cell != "{}":
         return None
-    levels: list[list[Any]] = [[]]
+    levels: list[list[Any]] = [[]]  # The items so far of each bracket that is open.
     has_colon = False
     for token in _TOKEN.finditer(cell):
         kind, text = token.lastgroup, token[0]
@@ -61,7 +63,7 @@ def _string(literal: str) -> str | None:
         return json.loads(literal, strict=False)
     except ValueError:
         try:
-            with warnings.catch_warnings(action="ignore"):  # Of escapes that mean nothing, such as \d.
+            with warnings.catch_warnings(action="ignore"):  # Python warns of escapes such as \d.
                 return ast.literal_eval(literal)
         except (ValueError, SyntaxError):
             return None

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 from kg2text.data.example import Example, as_text
 from kg2text.data.prediction import Prediction
 from kg2text.data.readers import READERS
+from kg2text.data.readers.base import Record
 from kg2text.data.readers.jsonl import parse_lines, read_jsonl
-from kg2text.data.readers.record import Record
 from kg2text.errors import UserError
 from kg2text.io.streams import PIECE, codec_of, decoded, format_suffix, join_lines, open_bytes
 

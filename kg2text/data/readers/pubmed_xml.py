@@ -4,27 +4,29 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from kg2text.data.readers.record import Item, Withdrawal, document
+from kg2text.data.readers.base import ReaderOutput, Withdrawal, document
 from kg2text.errors import UserError
-from kg2text.io.elements import place_of
+from kg2text.io.xml_parsing import place_of
 
 ROOT = "PubmedArticleSet"
 ARTICLES = ("PubmedArticle", "PubmedBookArticle")
+# These bodies add keywords of their own to a record, which are not the authors'.
+OUTSIDE_INDEXERS = ("NASA", "PIP", "KIE")
 _EXPONENT = re.compile(r"\s*[-+−–]?\d")
 
 
-def from_article(article: Element, origin: str) -> Iterator[Item]:
+def from_article(article: Element, origin: str) -> Iterator[ReaderOutput]:
     pmid, keywords, text = article_fields(article, origin)
     yield document(place_of(article, origin), keywords, text, pmid)
 
 
-def from_deletion(deletion: Element, origin: str) -> Iterator[Item]:
+def from_deletion(deletion: Element, origin: str) -> Iterator[ReaderOutput]:
     for pmid in deletion.iterfind("PMID"):
         yield Withdrawal(_text(pmid))
 
 
 def article_fields(article: Element, origin: str) -> tuple[str, list[str], str]:
-    """The PMID, the MeSH headings followed by the author keywords, and the abstract."""
+    """Returns the PMID, the MeSH headings followed by the author keywords, and the abstract."""
     # The paths are exact, because comments and references hold the PMIDs of other articles.
     citation = article.find("MedlineCitation" if article.tag == "PubmedArticle" else "BookDocument")
     if citation is None or not (pmid := citation.findtext("PMID", "").strip()).isdecimal():
@@ -32,7 +34,9 @@ def article_fields(article: Element, origin: str) -> tuple[str, list[str], str]:
             f"{place_of(article, origin)}, field 'PMID': the article has none, or it is no number"
         )
     keywords = citation.findall("MeshHeadingList/MeshHeading/DescriptorName")
-    keywords += citation.findall("KeywordList/Keyword")
+    for keyword_list in citation.iterfind("KeywordList"):
+        if keyword_list.get("Owner") not in OUTSIDE_INDEXERS:
+            keywords += keyword_list.findall("Keyword")
     sections = citation.findall("Article/Abstract/AbstractText") or citation.findall("Abstract/AbstractText")
     return pmid, [_text(keyword).lstrip("*") for keyword in keywords], _abstract(sections)
 

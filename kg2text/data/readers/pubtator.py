@@ -7,21 +7,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from kg2text.data.readers.options import Options
-from kg2text.data.readers.record import Item, attempt, document
+from kg2text.data.readers.base import ReaderOutput, ReadOptions, document, or_invalid
 from kg2text.errors import UserError
-from kg2text.io.line_blocks import Block, line_blocks
+from kg2text.io.streams import Block, line_blocks
 
 _PASSAGE = re.compile(r"\s*+(?P<pmid>[^|\t]++)\|(?P<part>[ta])\|(?P<text>.*)")
 _NO_ID = {"", "-", "-1"}
 _WORDING = {"CID": "induces"}  # Chemical-induced disease.
 
 
-class Mention(NamedTuple):
-    """A span of `Document.text`.
+class ConceptMention(NamedTuple):
+    """A place in `Document.text` that names a concept.
 
     Attributes:
-        type: Such as `Chemical` or `Disease`.
+        type: The kind of concept, such as `Chemical` or `Disease`.
         ids: Its concepts, such as MeSH ids: none if it is not linked, several if it is composite.
         parts: For a composite mention ("ocular and auditory toxicity"), the name of each concept, if given.
     """
@@ -45,16 +44,18 @@ class Relation(NamedTuple):
 
 @dataclass
 class Document:
+    """One abstract with its annotations. `line` is where it starts in its file."""
+
     pmid: str
     line: int
     title: str
     abstract: str = ""
-    mentions: list[Mention] = field(default_factory=list)
+    mentions: list[ConceptMention] = field(default_factory=list)
     relations: list[Relation] = field(default_factory=list)
 
     @property
     def text(self) -> str:
-        """What the offsets of the mentions count in."""
+        """The title and the abstract, joined as the offsets of the mentions expect."""
         return f"{self.title} {self.abstract}"
 
     def names(self) -> dict[str, str]:
@@ -72,9 +73,9 @@ def is_pubtator(first_line: str) -> bool:
     return _PASSAGE.match(first_line) is not None
 
 
-def read_pubtator(path: Path, options: Options) -> Iterator[Item]:
+def read_pubtator(path: Path, options: ReadOptions) -> Iterator[ReaderOutput]:
     for lines in line_blocks(path, options.encoding, _is_title):
-        yield from attempt(_example(lines, path))
+        yield from or_invalid(_example(lines, path))
 
 
 def parse_pubtator(path: str | Path, encoding: str | None = None) -> Iterator[Document]:
@@ -88,7 +89,7 @@ def _is_title(line: str) -> bool:
     return passage is not None and passage["part"] == "t"
 
 
-def _example(lines: Block, path: Path) -> Iterator[Item]:
+def _example(lines: Block, path: Path) -> Iterator[ReaderOutput]:
     """The mentions are the keywords, and name the ends of each relation. The text includes the title."""
     paper = _document(lines, path)
     names = paper.names()
@@ -127,7 +128,7 @@ def _document(lines: Block, path: Path) -> Document:
     return paper
 
 
-def _mention(cells: list[str], place: str, line: str) -> Mention:
+def _mention(cells: list[str], place: str, line: str) -> ConceptMention:
     if len(cells) < 4:
         raise _bad_line(place, line)
     start, end, text, kind, concepts, composite = [*cells, "", ""][:6]
@@ -136,9 +137,11 @@ def _mention(cells: list[str], place: str, line: str) -> Mention:
             raise UserError(f"{place}, field {name!r}: expected an offset, got {reprlib.repr(offset)}")
     # The id of a sequence variant, such as c|SUB|G|20|A, has bars of its own.
     ids = [concepts] if re.match(r"[a-z]?\|[A-Za-z]+\|", concepts) else re.split(r"[|,;]", concepts)
-    parts = composite.split("|") if composite.count("|") == len(ids) - 1 > 0 else []
+    parts = composite.split("|")
+    if len(ids) == 1 or len(parts) != len(ids):
+        parts = []
     linked = [index for index, concept in enumerate(ids) if concept not in _NO_ID]
-    return Mention(
+    return ConceptMention(
         int(start),
         int(end),
         text,

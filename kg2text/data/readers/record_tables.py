@@ -1,35 +1,31 @@
 """Flat records as a table, so that a frame or a file of JSON rows is read as its CSV would be."""
 
 import json
-import logging
 import reprlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from kg2text.data.readers.options import Options
-from kg2text.data.readers.record import Invalid, Item, Record
+from kg2text.data.readers.base import Invalid, ReaderOutput, ReadOptions, Record
 from kg2text.data.readers.tables import headers, missing_header, read_rows
 from kg2text.io.table import BadRow, Row, Sheet, find_header
 
-logger = logging.getLogger(__name__)
-
 
 class RecordTable(Sheet):
-    """The keys are its header, and each row keeps the place of its record."""
+    """A table whose header is the keys of some records. Messages name a row by the place of its record."""
 
     def __init__(self, records: Sequence[Record], name: str) -> None:
         self._records = records
         mappings = [record.fields for record in records if isinstance(record.fields, Mapping)]
         keys = list(dict.fromkeys(key for fields in mappings for key in fields))
-        header = [Row(0, names)] if any(names := [str(key).strip() for key in keys]) else []
+        header = Row(0, [str(key).strip() for key in keys])
         rows = [_row(number, record.fields, keys) for number, record in enumerate(records, 1)]
-        super().__init__(name, iter(header + rows if header else []), True, logger.info)
+        super().__init__(name, iter([header, *rows] if any(header.cells) else []), has_header=True)
 
     def position(self, line: int) -> str:
         return self._records[line - 1].place.removeprefix(f"{self.name}, ") if line else "the header"
 
 
-def read_as_table(items: Sequence[Item], origin: str, options: Options) -> Iterator[Item]:
+def read_as_table(items: Sequence[ReaderOutput], origin: str, options: ReadOptions) -> Iterator[ReaderOutput]:
     table = RecordTable([item for item in items if isinstance(item, Record)], origin)
     if not find_header([Row(0, table.header)], headers(options))[0]:
         raise missing_header(table, options)

@@ -8,12 +8,11 @@ from itertools import pairwise
 from typing import Any
 
 from kg2text.data.readers import documents
+from kg2text.data.readers.base import CountedMessage, Invalid, ReaderOutput, ReadOptions, Record, distinct
 from kg2text.data.readers.columns import MISSING, Columns
-from kg2text.data.readers.options import Options
-from kg2text.data.readers.record import Invalid, Item, Note, Record, distinct
 from kg2text.errors import UserError
+from kg2text.io.column_names import TRIPLE_COLUMNS, TRIPLE_PARTS
 from kg2text.io.table import BadRow, Row, Table
-from kg2text.io.triple_tables import COLUMNS, PARTS
 
 ID_COLUMNS = (
     *documents.ID_COLUMNS,
@@ -45,7 +44,8 @@ class _Example:
         self.entities.update(dict.fromkeys(fields["entities"]))
         self.group = self.group or fields["group"]
         for text in filter(None, fields["text"]):
-            self.texts.setdefault(same := _comparable(text), text)
+            same = _comparable(text)
+            self.texts.setdefault(same, text)
             self.beside.setdefault(same, Counter())[triple] += 1
 
     def fields(self) -> dict[str, Any]:
@@ -67,13 +67,15 @@ def _comparable(cell: str) -> str:
 
 
 def has_triple_rows(table: Table) -> bool:
-    return all(table.find(*names) is not None for names in COLUMNS)
+    return all(table.find(*names) is not None for names in TRIPLE_COLUMNS)
 
 
 class TripleRows:
-    def __init__(self, table: Table, options: Options) -> None:
+    """Gathers the rows of a table into examples: by the id column, or else by the text."""
+
+    def __init__(self, table: Table, options: ReadOptions) -> None:
         self._table, self._is_named = table, bool(options.id_column)
-        self._parts = [table.require(*names) for names in COLUMNS]
+        self._parts = [table.require(*names) for names in TRIPLE_COLUMNS]
         self._columns = Columns(table, options, self._parts)
         self._columns.triples = None  # Here such a column can only number them, or spell them again.
         keys = [table.require(options.id_column)] if options.id_column else table.find_all(*ID_COLUMNS)
@@ -90,20 +92,21 @@ class TripleRows:
     def is_one_graph(self) -> bool:
         return self._key is None
 
-    def read(self) -> Iterator[Item]:
+    def read(self) -> Iterator[ReaderOutput]:
         """A row whose id is empty, as under a merged cell, belongs to the example above it."""
-        yield from self._columns.notes(self._key)
+        yield from self._columns.messages(self._key)
         examples: dict[str, _Example] = {}
         example, continued = None, 0
         for row in self._table.every_row():
             key = "" if self._key is None else row.cells[self._key]
             if key in MISSING and not self._has_id:
                 key = ""
-            continued += not (key or example is None or self.is_one_graph)
             if key or example is None:
                 example = examples.setdefault(
                     _comparable(key), _Example(row.line, key if self._has_id else "")
                 )
+            elif not self.is_one_graph:
+                continued += 1
             example.rows += 1
             try:
                 self._add(example, row, has_key=bool(key) or self.is_one_graph)
@@ -113,10 +116,10 @@ class TripleRows:
         if self._has_id and not self._is_named:
             self._refuse_row_numbers(list(examples.values()))
         by = "an id" if self._has_id else "a text"
-        yield from [Note(f"rows without {by}, joined to the example above")] * continued
+        yield from [CountedMessage(f"rows without {by}, joined to the example above")] * continued
         for example in examples.values():
             if self._columns.texts and not (example.texts or example.fault):
-                yield Note("examples without a text")
+                yield CountedMessage("examples without a text")
             place = self._table.place(example.line)
             yield Invalid(example.fault) if example.fault else Record(place, example.fields())
 
@@ -127,7 +130,7 @@ class TripleRows:
         triple = tuple(row.cells[column] for column in self._parts)
         if any(triple) and not all(triple):
             empty = triple.index("")
-            raise UserError(f"{place(row.line, self._parts[empty])}: the {PARTS[empty]} is empty")
+            raise UserError(f"{place(row.line, self._parts[empty])}: the {TRIPLE_PARTS[empty]} is empty")
         fields = self._columns.read(row.line, row.cells)
         has_new_text = any(text and _comparable(text) not in example.texts for text in fields["text"])
         if not has_key and (example.rows == 1 or (has_new_text and any(triple))):

@@ -2,18 +2,24 @@
 
 import re
 import reprlib
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from xml.etree.ElementTree import Element
 
 from kg2text.data.example import split_triple
-from kg2text.data.readers.record import Entry, Multilingual, Record, typed_field
+from kg2text.data.readers.base import BenchmarkEntry, CountedMessage, ReaderOutput, Record, typed_field
 from kg2text.errors import UserError
-from kg2text.io.elements import place_of
+from kg2text.io.xml_parsing import place_of
 from kg2text.text.wording import readable_relation, spaced
 
 _LITERAL = re.compile(r'"(?P<value>.*)"\s*+(?P<unit>\([^()]*+\))?')
-_DART_CATEGORY = "MISC"  # Its only one.
+_DART_CATEGORY = "MISC"  # Every entry of DART has this category.
+ORIGINAL = "en"
+
+
+class Multilingual(BenchmarkEntry):
+    """An entry whose `text` holds pairs of a language, if one is given, and a reference."""
 
 
 def from_entry(entry: Element, origin: str) -> Iterator[Record]:
@@ -36,7 +42,7 @@ def is_hub_entry(fields: Mapping[str, Any]) -> bool:
 
 
 def from_hub_entry(record: Record) -> Iterator[Record]:
-    """A row of Hugging Face's `web_nlg`."""
+    """Reads a row of Hugging Face's `web_nlg`."""
     sets, lex = (
         Record(f"{record.place}, in {key!r}", typed_field(record, key, dict))
         for key in ("modified_triple_sets", "lex")
@@ -59,7 +65,7 @@ def is_gem_entry(fields: Mapping[str, Any]) -> bool:
 
 
 def from_gem_entry(record: Record) -> Iterator[Record]:
-    """A row of `GEM/web_nlg`."""
+    """Reads a row of `GEM/web_nlg`."""
     place = f"{record.place}, field 'input'"
     fields = {
         "id": record.fields.get("gem_id"),
@@ -67,7 +73,7 @@ def from_gem_entry(record: Record) -> Iterator[Record]:
         "text": gem_texts(record),
         "group": record.fields.get("category"),
     }
-    yield Entry(record.place, fields)
+    yield BenchmarkEntry(record.place, fields)
 
 
 def gem_texts(record: Record) -> Any:
@@ -98,3 +104,40 @@ def _triple(text: str, place: str, is_dart: bool = False) -> tuple[str, str, str
 def _text(element: Element) -> str:
     # Line breaks and indentation inside an element are layout.
     return " ".join(filter(None, map(str.strip, "".join(element.itertext()).split("\n"))))
+
+
+def in_one_language(
+    items: Iterator[ReaderOutput], origin: str, language: str | None
+) -> Iterator[ReaderOutput]:
+    """Keeps each entry's references in one language, as the Russian WebNLG has them in two.
+
+    By default that is the one language beside English, since the corpus was made for that translation.
+    """
+    for item in items:
+        if isinstance(item, Multilingual):  # The choice is one for the whole file.
+            yield from _chosen([item, *items], origin, language)
+        else:
+            yield item
+
+
+def _chosen(items: list[ReaderOutput], origin: str, language: str | None) -> Iterator[ReaderOutput]:
+    entries = [item for item in items if isinstance(item, Multilingual)]
+    found = Counter(_code(tag) for entry in entries for tag, _ in entry.fields["text"])
+    others = [code for code in found if code != ORIGINAL]
+    chosen = _code(language or next(iter(others), ORIGINAL))
+    if found and (chosen not in found or (len(others) > 1 and not language)):
+        raise UserError(
+            f"{origin}: has references in {', '.join(sorted(found))}; "
+            "choose one of these with `kg2text convert --language`"
+        )
+    left_out = CountedMessage(f"references not in {chosen} left out (`kg2text convert --language` chooses)")
+    for item in items:
+        if isinstance(item, Multilingual):
+            texts = [text for tag, text in item.fields["text"] if _code(tag) == chosen]
+            yield from [left_out] * (len(item.fields["text"]) - len(texts))
+            item = Multilingual(item.place, item.fields | {"text": texts})
+        yield item
+
+
+def _code(tag: str | None) -> str:
+    return (tag or "").strip().lower() or ORIGINAL

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from graphs import KnowledgeGraph, LeviTransform
+from graphs import LeviTransform
 from kg2text.data.example import Example
 from kg2text.errors import UserError, import_extra
 from kg2text.generation.generator import Generator
@@ -27,7 +27,7 @@ def draw(
     out = Path(out)
     if out.suffix.lower() not in (".png", ".svg"):
         raise UserError(f"{out}: a picture's name must end in .png or .svg")
-    graph = KnowledgeGraph(example.triples, example.entities, example.labels)
+    graph = example.graph
     triples, names = len(graph.triples), len(graph.entities) + len(set(example.keywords))
     if triples > MAX_TRIPLES or names > MAX_NAMES:
         raise UserError(
@@ -39,7 +39,7 @@ def draw(
 
     if generator is None:
         second = graph_diagram(LeviTransform()(graph.to_data()), "Levi graph")
-        second.notes.append("Every node of the Levi graph also has a self-loop, which is not drawn.")
+        second.captions.append("Every node of the Levi graph also has a self-loop, which is not drawn.")
     else:
         second = attention_diagram(generator, example, block)
     write_picture([example_diagram(graph, example.keywords), second], out)

@@ -21,12 +21,14 @@ def attention_diagram(generator: Generator, example: Example, block: int | None 
     data, weights = label_attention(generator, example, block)
     title = f"The run's graph: {settings.layer}, block {block} of {settings.encoder_layers}"
     diagram = graph_diagram(data, title, weights)
-    diagram.notes += [
+    diagram.captions += [
         "An arrow's width and number are the attention that its target pays to its source (mean over heads).",
         "Self-loops are not drawn: “self” is a node's attention to itself. With it, its weights sum to 1.",
     ]
     if settings.global_attention:
-        diagram.notes.append("The run also attends among all nodes, whatever the edges; that is not shown.")
+        diagram.captions.append(
+            "The run also attends among all nodes, whatever the edges; that is not shown."
+        )
     return diagram
 
 

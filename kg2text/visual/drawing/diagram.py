@@ -11,7 +11,9 @@ from graphs import EdgeType, KnowledgeGraph, NodeType
 from graphs.transforms import TypedGraph
 
 
-class Role(Enum):
+class NodeKind(Enum):
+    """What a node stands for, which decides its style. The values are the words of the legend."""
+
     ENTITY = "entity"
     RELATION = "relation"
     REVERSE_RELATION = "reverse relation"
@@ -29,7 +31,7 @@ class Edge(NamedTuple):
 
 class Node(NamedTuple):
     label: str
-    role: Role
+    kind: NodeKind
     own_weight: float | None = None  # Its attention to itself.
 
 
@@ -40,29 +42,29 @@ class Diagram:
     title: str
     nodes: list[Node]
     arrows: dict[tuple[int, int], float | None] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+    captions: list[str] = field(default_factory=list)
 
 
 def example_diagram(graph: KnowledgeGraph, keywords: Iterable[str]) -> Diagram:
     diagram = graph_diagram(TypedGraph()(graph.to_data()), "Knowledge graph")
-    diagram.nodes += [Node(keyword, Role.KEYWORD) for keyword in dict.fromkeys(keywords)]
+    diagram.nodes += [Node(keyword, NodeKind.KEYWORD) for keyword in dict.fromkeys(keywords)]
     return diagram
 
 
 def graph_diagram(data: Data, title: str, weights: Mapping[Edge, float] | None = None) -> Diagram:
-    """A transformed graph. Its unlabelled loops are not arrows: their weight goes to the node."""
+    """Makes the diagram of a transformed graph. An unlabelled loop is no arrow: its node shows the weight."""
     nodes = []
     for node, (label, node_type) in enumerate(zip(data.label, data.node_type.tolist(), strict=True)):
-        role = Role[NodeType(node_type).name]
+        kind = NodeKind[NodeType(node_type).name]
         own_weight = None if weights is None else weights.get(Edge(node, node), 0.0)
-        nodes.append(Node(label or ("global" if role is Role.GLOBAL else ""), role, own_weight))
+        nodes.append(Node(label or ("global" if kind is NodeKind.GLOBAL else ""), kind, own_weight))
 
     diagram = Diagram(title, nodes)
     for edge in dict.fromkeys([*labelled_edges(data), *(weights or ())]):
         weight = None if weights is None else weights.get(edge, 0.0)
         if edge.label:
             diagram.arrows[edge.source, len(nodes)] = diagram.arrows[len(nodes), edge.target] = weight
-            nodes.append(Node(edge.label, Role.EDGE_LABEL))
+            nodes.append(Node(edge.label, NodeKind.EDGE_LABEL))
         elif edge.source != edge.target:
             diagram.arrows[edge.source, edge.target] = weight
     return diagram

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from kg2text.visual.drawing.diagram import Diagram, Role
+from kg2text.visual.drawing.diagram import Diagram, NodeKind
 
 Point = tuple[float, float]
 _Stack = tuple[int, ...]
@@ -22,19 +22,22 @@ STACK_GAP = 5.0
 PORT_GAP = 8.0
 LANE_GAP = 12.0
 BAR_GAP = 40.0
-_NAMES = (Role.ENTITY, Role.KEYWORD)
+_NAMES = (NodeKind.ENTITY, NodeKind.KEYWORD)
 
 
 @dataclass
 class Box:
     width: float
     height: float
-    x: float = 0.0  # Of the centre.
+    x: float = 0.0  # x and y are the centre.
     y: float = 0.0
 
 
 class Layout(NamedTuple):
-    """`routes` has the corners of each arrow: three for a lane, and otherwise four to draw a curve by."""
+    """A box for each node, a route for each arrow, and the size of the whole.
+
+    A route to the global node has three corners. Any other is the four control points of a Bézier curve.
+    """
 
     boxes: list[Box]
     routes: dict[tuple[int, int], list[Point]]
@@ -45,7 +48,7 @@ class Layout(NamedTuple):
 def lay_out(diagram: Diagram, sizes: Sequence[Point]) -> Layout:
     """Gives each node a box of at least its size, and each arrow a route."""
     boxes = [Box(*size) for size in sizes]
-    hub = next((n for n, node in enumerate(diagram.nodes) if node.role is Role.GLOBAL), None)
+    hub = next((n for n, node in enumerate(diagram.nodes) if node.kind is NodeKind.GLOBAL), None)
     graph = nx.Graph()
     graph.add_nodes_from(node for node in range(len(boxes)) if node != hub)
     graph.add_edges_from(pair for pair in diagram.arrows if hub not in pair)
@@ -59,8 +62,13 @@ def lay_out(diagram: Diagram, sizes: Sequence[Point]) -> Layout:
         if hub not in (source, target) and not (shared and source > target):
             ports[source, -1 if columns[target] < columns[source] else 1].append((source, target))
             ports[target, -1 if columns[source] < columns[target] else 1].append((source, target))
-    for (node, side), arrows in ports.items():
-        boxes[node].height = max(boxes[node].height, PORT_GAP * (len(arrows) + (side > 0 and node in spokes)))
+
+    def port_count(node: int, side: int) -> int:
+        has_lane = side > 0 and node in spokes  # The lane to the global node leaves on the right.
+        return len(ports[node, side]) + (1 if has_lane else 0)
+
+    for node, side in ports:
+        boxes[node].height = max(boxes[node].height, PORT_GAP * port_count(node, side))
 
     height = -ROW_GAP
     for root in roots:
@@ -69,7 +77,7 @@ def lay_out(diagram: Diagram, sizes: Sequence[Point]) -> Layout:
 
     ends: dict[tuple[int, tuple[int, int]], tuple[Point, int]] = {}
     for (node, side), arrows in ports.items():
-        box, count = boxes[node], len(arrows) + (side > 0 and node in spokes)
+        box, count = boxes[node], port_count(node, side)
         for place, arrow in enumerate(sorted(arrows, key=lambda pair: boxes[sum(pair) - node].y)):
             ends[node, arrow] = (
                 (box.x + side * box.width / 2, box.y + PORT_GAP * (place - (count - 1) / 2)),
@@ -93,23 +101,26 @@ def lay_out(diagram: Diagram, sizes: Sequence[Point]) -> Layout:
 
 
 def _through_label(diagram: Diagram, *nodes: int) -> bool:
-    return any(diagram.nodes[node].role is Role.EDGE_LABEL for node in nodes)
+    return any(diagram.nodes[node].kind is NodeKind.EDGE_LABEL for node in nodes)
 
 
 def _forest(
     diagram: Diagram, graph: nx.Graph
 ) -> tuple[dict[int, int], list[_Stack], dict[_Stack, list[_Stack]]]:
-    """Each node's column, and breadth-first trees of stacks: the relations between two entities are one."""
+    """Returns each node's column, and the roots and children of breadth-first trees over the graph.
+
+    The nodes of these trees are stacks: the relations between the same two entities form one.
+    """
     alike = defaultdict(list)
     for node in graph:
-        alike[node if diagram.nodes[node].role in _NAMES else frozenset(graph[node])].append(node)
+        alike[node if diagram.nodes[node].kind in _NAMES else frozenset(graph[node])].append(node)
     stacks = {node: tuple(members) for members in alike.values() for node in members}
     objects = {target for source, target in diagram.arrows if _states_triple(diagram, source)}
 
     columns: dict[int, int] = {}
     roots, children = [], defaultdict(list)
     for root in sorted(
-        graph, key=lambda n: (diagram.nodes[n].role not in _NAMES, not graph[n], n in objects)
+        graph, key=lambda n: (diagram.nodes[n].kind not in _NAMES, not graph[n], n in objects)
     ):
         if root in columns:
             continue
@@ -126,7 +137,7 @@ def _forest(
 
 
 def _states_triple(diagram: Diagram, node: int) -> bool:
-    return diagram.nodes[node].role in (Role.RELATION, Role.EDGE_LABEL)
+    return diagram.nodes[node].kind in (NodeKind.RELATION, NodeKind.EDGE_LABEL)
 
 
 def _place_rows(stack: _Stack, children: dict[_Stack, list[_Stack]], boxes: list[Box], top: float) -> float:

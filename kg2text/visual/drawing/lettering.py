@@ -67,4 +67,4 @@ def _covered(path: str, characters: set[str]) -> set[str]:
 
 
 def _length(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text.rstrip())
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text.rstrip())

@@ -8,7 +8,7 @@ from matplotlib.patches import FancyBboxPatch, Polygon
 from matplotlib.transforms import Bbox, Transform
 from scipy.spatial import KDTree
 
-from kg2text.visual.drawing.diagram import Diagram, Node, Role
+from kg2text.visual.drawing.diagram import Diagram, Node, NodeKind
 from kg2text.visual.drawing.layout import Box, Layout, Point, lay_out
 from kg2text.visual.drawing.lettering import text_width, wrap
 
@@ -17,22 +17,25 @@ SMALL_FONT_SIZE = 7.0
 INK, GREY, FAINT, ACCENT = "#1f2933", "#616e7c", "#b4bcc6", "#b4234a"
 # Weights below this get no number.
 NUMBERED_WEIGHT = 0.05
-STYLES: dict[Role, dict[str, Any]] = {
-    Role.ENTITY: {"facecolor": "#dcebfa", "edgecolor": "#2f6fb0"},
-    Role.RELATION: {"facecolor": "#fde7c4", "edgecolor": "#c47a12"},
-    Role.REVERSE_RELATION: {"facecolor": "#fffaf0", "edgecolor": "#c47a12", "linestyle": (0, (3, 2))},
-    Role.GLOBAL: {"facecolor": "#e9ecef", "edgecolor": GREY},
-    Role.KEYWORD: {"facecolor": "#ddf3e2", "edgecolor": "#2e8548", "linestyle": (0, (1, 1.5))},
-    Role.EDGE_LABEL: {"facecolor": "#f7f8f9", "edgecolor": "none"},
+STYLES: dict[NodeKind, dict[str, Any]] = {
+    NodeKind.ENTITY: {"facecolor": "#dcebfa", "edgecolor": "#2f6fb0"},
+    NodeKind.RELATION: {"facecolor": "#fde7c4", "edgecolor": "#c47a12"},
+    NodeKind.REVERSE_RELATION: {"facecolor": "#fffaf0", "edgecolor": "#c47a12", "linestyle": (0, (3, 2))},
+    NodeKind.GLOBAL: {"facecolor": "#e9ecef", "edgecolor": GREY},
+    NodeKind.KEYWORD: {"facecolor": "#ddf3e2", "edgecolor": "#2e8548", "linestyle": (0, (1, 1.5))},
+    NodeKind.EDGE_LABEL: {"facecolor": "#f7f8f9", "edgecolor": "none"},
 }
 
 
 def measure(diagram: Diagram, families: list[str]) -> Layout:
+    """Sizes each node's box to its label, and lays the diagram out."""
     sizes = []
     for node in diagram.nodes:
-        text, weighted = wrap(node.label), node.own_weight is not None
-        width = max(text_width(text, families, FONT_SIZE), 34 * weighted) + 16
-        sizes.append((width, 12.5 * (text.count("\n") + 1) + 9 + 8 * weighted))
+        text = wrap(node.label)
+        width, height = text_width(text, families, FONT_SIZE), 12.5 * (text.count("\n") + 1)
+        if node.own_weight is not None:  # It takes one more line, such as "self 0.25".
+            width, height = max(width, 34), height + 8
+        sizes.append((width + 16, height + 9))
     return lay_out(diagram, sizes)
 
 
@@ -46,10 +49,13 @@ def paint(axes: Axes, diagram: Diagram, layout: Layout, transform: Transform) ->
         # Opposite arrows share a line, and each takes the half at its own head.
         if layout.routes.get((target, source)) == route[::-1]:
             line = line[len(line) // 2 :]
-        headed = diagram.nodes[target].role is not Role.EDGE_LABEL
-        plain = FAINT if len(route) == 3 else GREY
-        colour = plain if weight is None else FAINT if weight < NUMBERED_WEIGHT else ACCENT
-        width = 1.0 if weight is None else 0.5 + 4.5 * min(max(weight, 0), 1)
+        headed = diagram.nodes[target].kind is not NodeKind.EDGE_LABEL
+        if weight is None:
+            is_lane = len(route) == 3
+            colour, width = (FAINT if is_lane else GREY), 1.0
+        else:
+            colour = FAINT if weight < NUMBERED_WEIGHT else ACCENT
+            width = 0.5 + 4.5 * min(max(weight, 0), 1)
         _paint_arrow(axes, line, colour, width, headed, transform)
         if weight is not None and weight >= NUMBERED_WEIGHT and headed:
             others = [lines[arrow] for arrow in lines if layout.routes[arrow] not in (route, route[::-1])]
@@ -61,11 +67,11 @@ def paint_node(axes: Axes, node: Node, box: Box, transform: Transform) -> None:
     shape = "round,pad=0,rounding_size=4"
     axes.add_patch(
         FancyBboxPatch(
-            corner, box.width, box.height, shape, transform=transform, zorder=3, **STYLES[node.role]
+            corner, box.width, box.height, shape, transform=transform, zorder=3, **STYLES[node.kind]
         )
     )
     centred: dict[str, Any] = {"ha": "center", "va": "center", "transform": transform, "zorder": 4}
-    y = box.y + 0.5 - 4 * (node.own_weight is not None)
+    y = box.y + 0.5 if node.own_weight is None else box.y - 3.5
     axes.text(box.x, y, wrap(node.label), size=FONT_SIZE, color=INK, **centred)
     if node.own_weight is not None:
         y += 6.25 * (wrap(node.label).count("\n") + 1) + 4.5
@@ -86,7 +92,7 @@ def _trace(route: list[Point]) -> np.ndarray:
 def _paint_arrow(
     axes: Axes, line: np.ndarray, colour: str, width: float, headed: bool, transform: Transform
 ) -> None:
-    style: dict[str, Any] = {"color": colour, "transform": transform, "zorder": 1 + (colour != FAINT)}
+    style: dict[str, Any] = {"color": colour, "transform": transform, "zorder": 1 if colour == FAINT else 2}
     if headed:
         tip, length = line[-1], 5 + width
         line = line[: max(1, int((np.linalg.norm(line - tip, axis=1) > length).sum()))]

@@ -12,7 +12,7 @@ from matplotlib.transforms import Affine2D
 from kg2text.errors import UserError
 from kg2text.io.atomic import replacing
 from kg2text.visual.drawing import panel
-from kg2text.visual.drawing.diagram import Diagram, Node, Role
+from kg2text.visual.drawing.diagram import Diagram, Node, NodeKind
 from kg2text.visual.drawing.layout import Box
 from kg2text.visual.drawing.lettering import covering_fonts, text_width, wrap
 
@@ -23,7 +23,7 @@ MARGIN = 18.0
 PANEL_GAP = 44.0
 TITLE_HEIGHT = 28.0
 TITLE_SIZE = 12.0
-NOTE_SIZE = 9.0
+CAPTION_SIZE = 9.0
 # Panels that would be wider than this side by side go one above the other.
 MAX_WIDTH = 1500.0
 DPI = 144
@@ -73,16 +73,16 @@ def _compose(diagrams: Sequence[Diagram], families: list[str]) -> Figure:
         x, y = (right + PANEL_GAP, y) if beside else (x, bottom + PANEL_GAP)
 
     x, y = 0.0, bottom + 30
-    roles = {node.role for diagram in diagrams for node in diagram.nodes} - {Role.EDGE_LABEL}
-    for role in filter(roles.__contains__, Role):
-        panel.paint_node(axes, Node("", role), Box(20, 12, x + 10, y), axes.transData)
-        axes.text(x + 26, y, role.value, size=NOTE_SIZE, color=panel.INK, va="center")
-        x += 44 + text_width(role.value, families, NOTE_SIZE)
+    kinds = {node.kind for diagram in diagrams for node in diagram.nodes} - {NodeKind.EDGE_LABEL}
+    for kind in filter(kinds.__contains__, NodeKind):
+        panel.paint_node(axes, Node("", kind), Box(20, 12, x + 10, y), axes.transData)
+        axes.text(x + 26, y, kind.value, size=CAPTION_SIZE, color=panel.INK, va="center")
+        x += 44 + text_width(kind.value, families, CAPTION_SIZE)
     right, y = max(right, x), y + 6
-    for note in (note for diagram in diagrams for note in diagram.notes):
+    for caption in (caption for diagram in diagrams for caption in diagram.captions):
         y += 14
-        axes.text(0, y, note, size=NOTE_SIZE, color=panel.GREY, va="center")
-        right = max(right, text_width(note, families, NOTE_SIZE))
+        axes.text(0, y, caption, size=CAPTION_SIZE, color=panel.GREY, va="center")
+        right = max(right, text_width(caption, families, CAPTION_SIZE))
 
     axes.set(xlim=(-MARGIN, right + MARGIN), ylim=(y + MARGIN, -MARGIN))
     figure.set_size_inches((right + 2 * MARGIN) / 72, (y + 2 * MARGIN) / 72)

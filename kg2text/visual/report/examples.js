@@ -47,8 +47,8 @@ function graphView({ nodes, triples }) {
   return graph;
 }
 
-function textView({ stretches, nodes }) {
-  const views = stretches.map(([text, source, finding]) => {
+function textView({ segments, nodes }) {
+  const views = segments.map(([text, source, finding]) => {
     if (source === null && !finding) return text;
     const origin = source === null ? "" : source < nodes.length ? `hue-${source % HUES}` : "worded";
     const view = element("span", `${origin} ${finding ?? ""}`.trim(), text);

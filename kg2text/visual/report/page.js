@@ -13,9 +13,9 @@ function showScores() {
 }
 
 function searchable(example) {
-  const { id, nodes, triples, stretches, references } = example;
+  const { id, nodes, triples, segments, references } = example;
   const parts = [id, ...nodes.map((node) => node.label), ...triples.map(([, relation]) => relation)];
-  return [...parts, stretches.map(([text]) => text).join(""), ...references].join("\n").toLowerCase();
+  return [...parts, segments.map(([text]) => text).join(""), ...references].join("\n").toLowerCase();
 }
 
 // An option's value is its place in the list of tests that is returned.

@@ -1,4 +1,4 @@
-"""Predictions as the page shows them: cut into stretches that have a source or a finding."""
+"""Predictions as the page shows them: cut into segments that have a source or a finding."""
 
 import logging
 import re
@@ -57,9 +57,9 @@ def checked_texts(
 
 
 def _shown(example: Example, text: str, findings: Findings, support: Support) -> dict[str, Any]:
-    """Sources are numbered: the nodes first, then the triples."""
-    triples = list(dict.fromkeys(example.triples))
-    keys = dict.fromkeys([*(key for s, _, o in triples for key in (s, o)), *example.entities])
+    """Returns what the page needs of one example. A span's source is numbered: nodes first, then triples."""
+    graph = example.graph
+    triples, keys = graph.triples, graph.entities
     nodes = [("entity", key, example.label(key)) for key in keys]
     nodes += [("keyword", keyword, keyword) for keyword in dict.fromkeys(example.keywords)]
     numbers: dict[tuple[str, Any], int] = {(kind, key): n for n, (kind, key, _) in enumerate(nodes)}
@@ -86,7 +86,7 @@ def _shown(example: Example, text: str, findings: Findings, support: Support) ->
             for number, (kind, _, label) in enumerate(nodes)
         ],
         "triples": [[numbers["entity", s], relation, numbers["entity", o]] for s, relation, o in triples],
-        "stretches": list(_stretches(text, sources, _marks(text, support))),
+        "segments": list(_segments(text, sources, _marks(text, support))),
         "references": example.text,
         "findings": {kind: found[kind] for kind in SEVERITY if found[kind]},
     }
@@ -106,7 +106,7 @@ def _marks(text: str, support: Support) -> list[str | None]:
     return marks
 
 
-def _stretches(text: str, sources: list[int | None], marks: list[str | None]) -> Iterator[list[Any]]:
-    """Cut here, since a script counts characters otherwise than Python does."""
+def _segments(text: str, sources: list[int | None], marks: list[str | None]) -> Iterator[list[Any]]:
+    """Cuts a text wherever its source or finding changes. JavaScript would count characters differently."""
     for (source, mark), places in groupby(range(len(text)), key=lambda place: (sources[place], marks[place])):
         yield ["".join(text[place] for place in places), source, mark]

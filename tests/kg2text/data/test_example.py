@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -84,3 +86,22 @@ def test_metadata_is_no_misspelling(key):
 def test_to_dict_round_trips(triples, text):
     example = Example(triples=triples, text=text)
     assert Example(**example.to_dict()) == example
+
+
+def test_the_graph_has_distinct_triples_and_follows_a_copy():
+    example = Example(
+        triples=[("q1", "treats", "pain")] * 2, entities=["pain", "gout"], labels={"q1": "aspirin"}
+    )
+    graph = example.graph
+    assert graph.triples == (("q1", "treats", "pain"),)
+    assert graph.lone_entities == ("gout",)
+    assert [graph.label(key) for key in graph.entities] == ["aspirin", "pain", "gout"]
+    assert example.model_copy(update={"triples": ()}).graph.entities == ("pain", "gout")
+
+
+def test_reading_a_graph_imports_neither_torch_nor_networkx():
+    code = (
+        "import sys, kg2text; kg2text.read_examples([{'triples': ['a | r | b']}])[0].graph;"
+        "sys.exit(bool({'torch', 'networkx'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

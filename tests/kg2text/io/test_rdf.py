@@ -3,9 +3,9 @@ import gzip
 import pytest
 
 from kg2text.errors import UserError
-from kg2text.io.facts import Label
-from kg2text.io.notes import BadRecords
-from kg2text.io.triples import read_facts
+from kg2text.io.bad_records import BadRecords
+from kg2text.io.graph_files import read_statements
+from kg2text.io.statements import Label
 
 E, RDFS = "http://example.org/", "http://www.w3.org/2000/01/rdf-schema#"
 PREFIXES = f"@prefix : <{E}> . @prefix rdfs: <{RDFS}> .\n"
@@ -22,12 +22,12 @@ FORMS = {
 
 
 @pytest.fixture
-def read(tmp_path):
+def read(tmp_path, log):
     def run(files, **options):
         for name, text in files.items():
             (tmp_path / name).write_bytes(gzip.compress(text.encode()) if ".gz" in name else text.encode())
-        notes = []
-        return list(read_facts([tmp_path], note=notes.append, **options)), "\n".join(notes)
+        log.clear()
+        return list(read_statements([tmp_path], **options)), "\n".join(log.messages)
 
     return run
 

@@ -6,13 +6,13 @@ from openpyxl import Workbook
 
 from kg2text.errors import UserError
 from kg2text.io.aliases import read_aliases
-from kg2text.io.triples import read_facts
+from kg2text.io.graph_files import read_statements
 
 TRIPLES = [("NA", "treats", "Pain, Acute"), ("007", "dose", "1.10")]
 
 
 @pytest.fixture
-def read(tmp_path):
+def read(tmp_path, log):
     """Gives the facts and the notes of one table, through a mapping's name or its text."""
 
     def run(table, mapping=None):
@@ -20,9 +20,9 @@ def read(tmp_path):
         if mapping and ":" in mapping:
             (tmp_path / "m.yaml").write_text(mapping, encoding="utf-8")
             mapping = tmp_path / "m.yaml"
-        notes = []
-        facts = list(read_facts([tmp_path / "g.csv"], [mapping] if mapping else [], note=notes.append))
-        return facts, "\n".join(notes)
+        log.clear()
+        facts = list(read_statements([tmp_path / "g.csv"], [mapping] if mapping else []))
+        return facts, "\n".join(log.messages)
 
     return run
 
@@ -126,7 +126,7 @@ def test_a_folder_is_read_for_its_tables(tmp_path):
     for name in ("b/2.tsv", "a.csv", ".hidden/3.csv", "~$open.xlsx", "README"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(f"{name},r,x\n")
-    assert [fact[0] for fact in read_facts([tmp_path])] == ["a.csv", "b/2.tsv"]
+    assert [fact[0] for fact in read_statements([tmp_path])] == ["a.csv", "b/2.tsv"]
 
 
 @pytest.mark.parametrize("table", ["ASA,aspirin\n", "Entity;Synonym;note\naspirin;ASA;\n"])
@@ -141,10 +141,10 @@ def test_reading_and_linking_import_no_torch():
 
 
 def test_the_real_graphs_have_their_published_sizes(corpora):
-    assert len(set(read_facts([corpora / "drugcentral"]))) == 31_622
-    assert sum(len(fact) == 3 for fact in set(read_facts([corpora / "mesh/tree-numbers.tsv"]))) == 20_214
-    assert len(set(read_facts([corpora / "mesh/terms.tsv"]))) == 27_455
-    cmekg = list(read_facts([corpora / "cmekg-vrbot"]))
+    assert len(set(read_statements([corpora / "drugcentral"]))) == 31_622
+    assert sum(len(fact) == 3 for fact in set(read_statements([corpora / "mesh/tree-numbers.tsv"]))) == 20_214
+    assert len(set(read_statements([corpora / "mesh/terms.tsv"]))) == 27_455
+    cmekg = list(read_statements([corpora / "cmekg-vrbot"]))
     entities = {name for fact in cmekg for name in fact[::2]}
     assert (len(cmekg), len(set(cmekg)), len(entities)) == (53_158 + 79_868, 106_318, 4_799)
 
@@ -175,7 +175,7 @@ def test_a_title_in_a_workbook_with_no_header(tmp_path):
     for row in [["My graph"], [], *([None, *triple] for triple in TRIPLES)]:
         book.active.append(row)
     book.save(tmp_path / "g.xlsx")
-    assert list(read_facts([tmp_path / "g.xlsx"])) == TRIPLES
+    assert list(read_statements([tmp_path / "g.xlsx"])) == TRIPLES
 
 
 def test_a_first_triple_is_no_title(read):
@@ -185,4 +185,4 @@ def test_a_first_triple_is_no_title(read):
 def test_json_is_not_read_as_a_table(tmp_path):
     (tmp_path / "g.jsonl").write_text('["a", "r", "b"]\n')
     with pytest.raises(UserError, match=r"a table or RDF .* not JSON"):
-        list(read_facts([tmp_path / "g.jsonl"]))
+        list(read_statements([tmp_path / "g.jsonl"]))

@@ -7,8 +7,8 @@ from openpyxl import Workbook
 
 from kg2text.errors import UserError
 from kg2text.io.cell_text import cell_text
+from kg2text.io.graph_files import read_statements
 from kg2text.io.table_files import open_table
-from kg2text.io.triples import read_facts
 
 SHEET = "xl/worksheets/sheet1.xml"
 
@@ -22,7 +22,7 @@ def book():
 
 
 @pytest.fixture
-def read(tmp_path):
+def read(tmp_path, log):
     """Gives the facts and notes of a workbook, after a change to the XML of its first sheet."""
 
     def run(book, old="", new="", **options):
@@ -34,8 +34,8 @@ def read(tmp_path):
             assert old.encode() in saved.read(SHEET)
             for name in saved.namelist():
                 changed.writestr(name, saved.read(name).replace(old.encode(), new.encode(), name == SHEET))
-        notes = []
-        return list(read_facts([tmp_path / "a.xlsx"], note=notes.append, **options)), "\n".join(notes)
+        log.clear()
+        return list(read_statements([tmp_path / "a.xlsx"], **options)), "\n".join(log.messages)
 
     return run
 
@@ -115,7 +115,7 @@ def test_which_sheets_are_read(book, read, tmp_path):
 def test_gzip(book, tmp_path):
     book.save(tmp_path / "a.xlsx")
     (tmp_path / "a.xlsx.gz").write_bytes(gzip.compress((tmp_path / "a.xlsx").read_bytes()))
-    assert list(read_facts([tmp_path / "a.xlsx.gz"])) == [("a", "r", "b")]
+    assert list(read_statements([tmp_path / "a.xlsx.gz"])) == [("a", "r", "b")]
 
 
 @pytest.mark.parametrize(
@@ -137,4 +137,4 @@ def test_bad_workbooks(book, read, old, new, message):
 def test_a_file_that_is_no_workbook(tmp_path):
     (tmp_path / "a.xlsx").write_text("a,r,b")
     with pytest.raises(UserError, match="not an Excel workbook"):
-        list(read_facts([tmp_path / "a.xlsx"]))
+        list(read_statements([tmp_path / "a.xlsx"]))

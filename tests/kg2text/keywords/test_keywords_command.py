@@ -5,7 +5,7 @@ import pytest
 
 from kg2text.errors import UserError
 from kg2text.keywords.corpus import add_keywords
-from kg2text.keywords.spans import Span
+from kg2text.keywords.spans import TaggedSpan
 
 
 def write_lines(path, records):
@@ -19,7 +19,7 @@ def read_lines(stdout):
 
 class EveryWord:
     def find(self, texts):
-        return [[Span(*word.span(), "word") for word in re.finditer(r"\S+", text)] for text in texts]
+        return [[TaggedSpan(*word.span(), "word") for word in re.finditer(r"\S+", text)] for text in texts]
 
 
 def test_texts_are_cleaned_and_what_is_dropped_is_counted(cli, tmp_path, word_list):

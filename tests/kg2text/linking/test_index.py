@@ -21,19 +21,19 @@ def test_between_equals_a_scan(triples, keys):
     assert index.between(keys & set(index.entities)) == expected
 
 
-def test_sources_join_on_their_spellings_but_not_on_plurals():
-    notes = []
+def test_sources_join_on_their_spellings_but_not_on_plurals(caplog):
+    caplog.set_level("INFO", "kg2text")
     names = ["Type 2 diabetes", "diabetes type 2", "Diabetes, Type 2", "Crohn's disease", "CROHN DISEASE"]
-    index = GraphIndex.build([(name, "r", "x") for name in [*names, "opioid", "Opioids"]], note=notes.append)
+    index = GraphIndex.build([(name, "r", "x") for name in [*names, "opioid", "Opioids"]])
     assert len(index.entities) == 5
     assert index.named(names[0]) == index.named(names[1]) == index.named(names[2])
     assert Linker(index).link("crohn disease")[1:] == ("Crohn's disease", 1, "alias")
-    assert [note.rpartition(": ")[2] for note in notes] == ["3", "3"]
+    assert [note.rpartition(": ")[2] for note in caplog.messages] == ["3", "3"]
 
 
-def test_aliases_add_names_and_join_entities():
+def test_aliases_add_names_and_join_entities(caplog):
     index = GraphIndex.build([("ASA", "is a", "salicylate"), ("aspirin", "treats", "pain"), ("ache",)])
-    notes = []
+    caplog.set_level("INFO", "kg2text")
     pairs = [
         ("asa", "aspirin"),
         ("pain", "dolor"),
@@ -42,7 +42,7 @@ def test_aliases_add_names_and_join_entities():
         ("p", "ache"),
         ("aspirin", "ASA"),
     ]
-    linker = Linker(joined := index.with_aliases(pairs, notes.append))
+    linker = Linker(joined := index.with_aliases(pairs))
     assert [link and link.entity for link in map(linker.link, ["Dolor", "dolors", "P"])] == [
         "pain",
         "pain",
@@ -52,7 +52,7 @@ def test_aliases_add_names_and_join_entities():
         ("aspirin", "is a", "salicylate"),
         ("aspirin", "treats", "pain"),
     ]
-    assert len(notes) == 3
+    assert len(caplog.messages) == 3
     assert len(index.entities) == 5
 
 

@@ -56,7 +56,7 @@ def test_worst_first_and_no_references_needed():
     ]
     data = data_of(html_report(texts, [{"triples": [["aspirin", "dose", "5 mg"]]}] * 5, known=["heparin"]))
     assert [example["id"] for example in data["examples"]] == ["5", "4", "3", "2", "1"]
-    assert data["examples"][0]["stretches"] == [
+    assert data["examples"][0]["segments"] == [
         ["Aspirin", 0, None],
         [", ", None, None],
         ["5 mg", 1, None],

@@ -15,7 +15,7 @@ from typing import IO
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
-from kg2text.data.sources.download.catalogue import Corpus, Origin, catalogue
+from kg2text.data.sources.download.catalogue import Origin, PublicCorpus, catalogue
 from kg2text.errors import UserError
 from kg2text.io.atomic import replacing
 from kg2text.io.progress import progress_bar
@@ -29,8 +29,8 @@ TIMEOUT = 60  # Seconds of silence.
 LARGEST = 1 << 30  # Bytes in one file.
 
 
-def find_corpus(name: str) -> Corpus:
-    """By its name, or by that of its folder."""
+def find_corpus(name: str) -> PublicCorpus:
+    """Finds a corpus of the catalogue by its name, or by the name of its folder."""
     for corpus in (corpora := catalogue()):
         if name.lower() in (corpus.name, corpus.folder):
             return corpus
@@ -43,7 +43,8 @@ def download(name: str, out: str | os.PathLike[str], mirror: str | None = None) 
     Args:
         name: `webnlg`, `dart` or `agenda`.
         out: Where the corpus's folder goes.
-        mirror: Serves `OWNER/REPOSITORY/COMMIT/PATH`. By default `KG2TEXT_MIRROR`, or else GitHub.
+        mirror: The address of a server that has the files at `OWNER/REPOSITORY/COMMIT/PATH`. By default
+            the variable `KG2TEXT_MIRROR`, or else GitHub.
 
     Raises:
         UserError: A file cannot be fetched, or one that came or was there already has another hash.

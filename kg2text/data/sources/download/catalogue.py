@@ -20,7 +20,9 @@ class Origin(BaseModel, extra="forbid"):
         return self.path.endswith(".tar.gz")
 
 
-class Corpus(BaseModel, extra="forbid"):
+class PublicCorpus(BaseModel, extra="forbid"):
+    """A corpus that can be fetched: the folder that it goes into, its terms, and where its files are."""
+
     name: str
     folder: str
     credit: str
@@ -29,6 +31,6 @@ class Corpus(BaseModel, extra="forbid"):
 
 
 @cache
-def catalogue() -> list[Corpus]:
+def catalogue() -> list[PublicCorpus]:
     listed = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
-    return [Corpus(**corpus) for corpus in listed]
+    return [PublicCorpus(**corpus) for corpus in listed]

@@ -144,7 +144,7 @@
       files:
         preprocessed.val.tsv: 9f0fcd332bc03582311c4a97129809fa632e4feaee6be424d25b73b97f8d4980
         relations.vocab: f16d77dddb940e1da652c893e959219186871fc7da4a80c4a8443ae652988da7
-        preprocessed.test.tsv: null
+        preprocessed.test.tsv: 0fd6b6ac1d1c9343f91eb617102a2b8a1850d0eded966b17e396942b57979553
     # A copy of the authors' repository, with their archive unpacked.
     - repository: dangnguyenngochai/GraphWriter
       commit: 79d94d0bb97792f1d82d2ca335a156bbf5c89832

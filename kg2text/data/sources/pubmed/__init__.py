@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kg2text.data.example import Example, as_text
+from kg2text.data.readers.base import Dropped, ReaderOutput, document
 from kg2text.data.readers.collector import Collector
-from kg2text.data.readers.record import Dropped, Item, document
 from kg2text.data.sources.pubmed.client import Client, ServiceError
 from kg2text.data.sources.pubmed.journal import Article, Journal
 from kg2text.data.sources.pubmed.search import find_pmids
@@ -30,15 +30,15 @@ def fetch_pubmed(
     journal: str | os.PathLike[str] | None = None,
     url: str | None = None,
 ) -> list[Example]:
-    """The hits of a query that have an abstract and keywords, with their PMIDs as ids.
+    """Searches PubMed, and returns the hits that have an abstract and keywords, with their PMIDs as ids.
 
     Args:
-        query: As in PubMed's search box.
-        email: Yours, which NCBI asks for with each request. By default `NCBI_EMAIL`.
-        api_key: Allows 10 requests a second instead of 3. By default `NCBI_API_KEY`.
-        limit: Fetch only this many hits, from the first.
+        query: The search, written as in PubMed's search box.
+        email: Your e-mail address, which NCBI requires. By default the variable `NCBI_EMAIL`.
+        api_key: An NCBI key, which allows 10 requests a second instead of 3. By default `NCBI_API_KEY`.
+        limit: Fetches only the first so many hits.
         journal: A file that keeps the progress, from which the same call resumes. Delete it to start anew.
-        url: Of the E-utilities. By default `KG2TEXT_EUTILS_URL`, or else NCBI's.
+        url: The address of NCBI's E-utilities or a mirror. By default `KG2TEXT_EUTILS_URL`, or else NCBI's.
 
     Raises:
         UserError: The query has no hits, or the service refuses it or keeps failing.
@@ -57,8 +57,10 @@ def fetch_pubmed(
         url or os.environ.get("KG2TEXT_EUTILS_URL", ""),
     )
     progress = Journal(Path(journal) if journal else None, query, limit)
-    if (pmids := progress.pmids()) is None:
-        progress.start(pmids := find_pmids(client, query, limit))
+    pmids = progress.pmids()
+    if pmids is None:
+        pmids = find_pmids(client, query, limit)
+        progress.start(pmids)
 
     collector = Collector()
     try:
@@ -72,7 +74,7 @@ def fetch_pubmed(
         raise
 
 
-def _items(client: Client, journal: Journal, pmids: list[str]) -> Iterator[Item]:
+def _items(client: Client, journal: Journal, pmids: list[str]) -> Iterator[ReaderOutput]:
     done = 0
     for size, articles in journal.batches():
         yield from _batch_items(pmids[done : done + size], articles)
@@ -89,7 +91,7 @@ def _items(client: Client, journal: Journal, pmids: list[str]) -> Iterator[Item]
             bar.advance(task, len(batch))
 
 
-def _batch_items(asked: list[str], articles: list[Article]) -> Iterator[Item]:
+def _batch_items(asked: list[str], articles: list[Article]) -> Iterator[ReaderOutput]:
     for pmid, keywords, text in articles:
         yield document(f"PMID {pmid}", keywords, text, pmid)
     for _ in set(asked) - {pmid for pmid, _, _ in articles}:

@@ -20,7 +20,7 @@ from xml.etree.ElementTree import Element
 from kg2text.data.readers import pubmed_xml
 from kg2text.data.sources.pubmed.journal import Article
 from kg2text.errors import UserError, import_extra
-from kg2text.io.elements import stream_elements
+from kg2text.io.xml_parsing import stream_elements
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ class Hits(NamedTuple):
 
 
 class Client:
-    """Retries what may pass, with growing pauses. No message that it gives holds the API key."""
+    """Makes requests, and retries passing faults with growing pauses. No message holds the API key."""
 
     def __init__(self, email: str, api_key: str = "", url: str = "") -> None:
         self._entrez: Any = import_extra("Bio.Entrez", "pubmed")
@@ -67,7 +67,7 @@ class Client:
             raise UserError(f"the URL of the E-utilities (KG2TEXT_EUTILS_URL) is not one: {self._url!r}")
 
     def search(self, query: str, count: int, start: int = 0, period: tuple[date, date] | None = None) -> Hits:
-        """`period` holds the first and last day of entry, which is one day for each record."""
+        """Lists `count` hits from `start`. `period` limits the day on which a record entered PubMed."""
         dates = {}
         if period:
             first, last = (day.isoformat().replace("-", "/") for day in period)
@@ -75,7 +75,7 @@ class Client:
         return self._ask(self._entrez.esearch, _hits, term=query, retstart=start, retmax=count, **dates)
 
     def fetch(self, pmids: list[str]) -> list[Article]:
-        """PMIDs that the service does not know are left out."""
+        """Fetches articles by their PMIDs, leaving out those that the service does not know."""
         return self._ask(self._entrez.efetch, _articles, id=pmids, retmode="xml")
 
     def _ask(self, utility: Callable[..., Any], parse: Callable[[IO[bytes]], _T], **parameters: Any) -> _T:

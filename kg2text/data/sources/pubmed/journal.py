@@ -12,8 +12,9 @@ Article: TypeAlias = tuple[str, list[str], str]  # PMID, keywords, abstract.
 
 
 class Journal:
-    """It holds the PMIDs themselves, since a search kept on NCBI's history server expires within hours.
+    """The progress of one fetch, from which it can resume.
 
+    It holds the PMIDs themselves, since a search kept on NCBI's history server expires within hours.
     Without a path it keeps nothing.
     """
 

@@ -14,7 +14,7 @@ _EARLIEST = date(1700, 1, 1)  # Old records count as entered when they were publ
 
 
 def find_pmids(client: Client, query: str, limit: int | None) -> list[str]:
-    """Distinct PMIDs. Past the cap they come by periods of entry into PubMed, the latest period first."""
+    """Lists the distinct PMIDs of the hits. Past the cap they come by date of entry, latest period first."""
     hits = client.search(query, min(limit or CAP, CAP))
     for warning in hits.warnings:
         logger.warning("PubMed: %s", warning)

@@ -111,3 +111,15 @@ def test_saved_replies_lose_no_character_of_an_abstract(corpora):
             )
             assert "".join(example.text[0].replace("^", "").split()) == "".join(expected.split())
     assert kept == 10
+
+
+@pytest.mark.parametrize("owner", ["NASA", "PIP", "KIE"])
+def test_the_keywords_of_other_indexers_are_not_the_authors(save, owner):
+    lists = (
+        f'<KeywordList Owner="{owner}"><Keyword>theirs</Keyword></KeywordList><KeywordList Owner="NOTNLM">'
+    )
+    xml = save("a.xml", articles(article(1).replace("<KeywordList>", lists)))
+    text = save(
+        "a.nbib", f"PMID- 1\nAB  - Plain.\nOTO - {owner}\nOT  - their\n      own\nOTO - NOTNLM\nOT  - rest\n"
+    )
+    assert read_examples(xml)[0].keywords == read_examples(text)[0].keywords == ("rest",)

@@ -1,7 +1,7 @@
 import pytest
 
 from kg2text import UserError, read_examples
-from kg2text.data.readers.pubtator import Mention, parse_pubtator
+from kg2text.data.readers.pubtator import ConceptMention, parse_pubtator
 
 PAPER = """\
 71|t|Zorvane and skin or eye rash.
@@ -19,7 +19,7 @@ PAPER = """\
 def test_mentions_keep_offsets_types_and_ids(save):
     [paper] = parse_pubtator(save("a.txt", PAPER))
     assert all(paper.text[mention.start : mention.end] == mention.text for mention in paper.mentions)
-    assert paper.mentions[1] == Mention(
+    assert paper.mentions[1] == ConceptMention(
         12, 28, "skin or eye rash", "Disease", ("D1", "D2"), ("skin rash", "eye rash")
     )
     assert paper.mentions[-1].ids == ()

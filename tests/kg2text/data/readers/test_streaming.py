@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from kg2text import UserError, read_examples
 from kg2text.data.readers import jsonl
-from kg2text.data.readers.options import Options
+from kg2text.data.readers.base import ReadOptions
 from kg2text.io import streams
 
 VALUES = st.recursive(
@@ -29,7 +29,7 @@ def test_an_array_equals_json_loads_wherever_it_is_cut(tmp_path_factory, items, 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(streams, "PIECE", piece)
         patch.setattr(jsonl, "PIECE", piece)
-        assert [record.fields for record in jsonl.read_jsonl(path, Options())] == items
+        assert [record.fields for record in jsonl.read_jsonl(path, ReadOptions())] == items
 
 
 @pytest.mark.parametrize(

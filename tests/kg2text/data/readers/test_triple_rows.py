@@ -109,3 +109,8 @@ def test_a_graph_by_itself_is_one_example(save, tmp_path, notes, name, text):
     save("b.jsonl", '{"keywords": ["k"]}')
     assert as_dicts(tmp_path) == [{"id": "1", "keywords": ["k"]}]
     assert f"skipped {tmp_path / name}: a graph" in notes.text
+
+
+def test_a_title_above_a_graph_is_mentioned_once_though_the_file_is_opened_twice(save, notes):
+    read_examples(save("g.csv", "My graph\nsubject,relation,object\na,treats,b\n"))
+    assert notes.text.count("lines above the header skipped: 1") == 1

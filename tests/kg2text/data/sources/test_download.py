@@ -8,7 +8,7 @@ import pytest
 
 from kg2text import read_examples
 from kg2text.data.sources import download
-from kg2text.data.sources.download.catalogue import Corpus, Origin, catalogue
+from kg2text.data.sources.download.catalogue import Origin, PublicCorpus, catalogue
 
 DEV, TRAIN = b'{"keywords": ["dev"]}', b'{"keywords": ["train"]}'
 
@@ -65,7 +65,7 @@ def fetch(cli, mirror, monkeypatch, tmp_path):
         ),
         Origin(repository="o/r", commit="c", path="all.tar.gz", files={"train.jsonl": None}),
     ]
-    corpus = Corpus(name="toy", folder="toy1", credit="its makers", licence="CC0", origins=origins)
+    corpus = PublicCorpus(name="toy", folder="toy1", credit="its makers", licence="CC0", origins=origins)
     monkeypatch.setattr(download, "catalogue", lambda: [corpus])
     mirror.files["/o/r/c/data/dev/a.jsonl"] = DEV
     mirror.files["/o/r/c/all.tar.gz"] = archive({"../../train.jsonl": TRAIN, "other": b""})
@@ -125,7 +125,10 @@ def test_mistakes_fetch_nothing(cli, fetch, mirror, tmp_path):
     assert not mirror.asked
 
 
-def test_the_real_files_have_their_hashes_and_lie_where_the_benchmarks_look(cli, corpora, mirror, tmp_path):
+def test_the_real_files_have_their_hashes_and_lie_where_the_benchmarks_look(
+    cli, corpora, mirror, tmp_path, monkeypatch
+):
+    optional = "agenda/preprocessed.test.tsv"  # No benchmark reads it, so a folder of corpora may lack it.
     hashed = {}
     for corpus in catalogue():
         for origin in corpus.origins:
@@ -133,12 +136,14 @@ def test_the_real_files_have_their_hashes_and_lie_where_the_benchmarks_look(cli,
             if origin.is_archive:
                 mirror.files[url] = archive(dict.fromkeys(origin.files, TRAIN))
             for file, sha256 in origin.files.items():
-                if sha256:
+                if f"{corpus.folder}/{file}" == optional and not (corpora / optional).exists():
+                    monkeypatch.setitem(origin.files, file, None)
+                elif sha256:
                     hashed[f"{corpus.folder}/{file}"] = (corpora / corpus.folder / file).read_bytes()
                 mirror.files[f"{url}/{file}"] = hashed.get(f"{corpus.folder}/{file}", TRAIN)
     code, stdout, _ = cli("download", "--out", tmp_path)
     assert (code, stdout.count("licence: ")) == (0, 3)
     assert saved(tmp_path).items() >= hashed.items()
-    assert len(hashed) == 107 + 1 + 3
+    assert len(hashed.keys() - {optional}) == 107 + 1 + 3
     assert len(read_examples(tmp_path / "webnlg2017/dev")) == 872
     assert len(read_examples(tmp_path / "agenda/unprocessed.val.json")) == 1000

@@ -1,4 +1,4 @@
-"""What the files of a graph give."""
+"""What a row or a line in the files of a graph can state."""
 
 from typing import NamedTuple, TypeAlias
 
@@ -10,5 +10,5 @@ class Label(NamedTuple):
     name: str
 
 
-Fact: TypeAlias = tuple[str, str, str] | tuple[str] | Label
+Statement: TypeAlias = tuple[str, str, str] | tuple[str] | Label
 """A triple, an entity by itself, or an entity with its name."""

@@ -1,10 +1,10 @@
 """The one way to parse XML: a block at a time, within the limits, and with nothing fetched."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import IO
-from xml.etree.ElementTree import ParseError
+from typing import IO, cast
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from xml.parsers.expat import errors
 
 from defusedxml import DefusedXmlException
@@ -23,7 +23,7 @@ _ADVICE = {
 
 
 class XmlReader:
-    """Subclasses fill in `opened`, `closed` and `data`. Tags come as `{namespace}name`.
+    """A streaming parser. Subclasses fill in `opened`, `closed` and `data`; tags are `{namespace}name`.
 
     No DTD is read, and a document that declares entities is refused.
     """
@@ -96,7 +96,58 @@ def blocks_of(file: IO[bytes]) -> Iterator[bytes]:
 
 
 def xml_blocks(path: Path, encoding: str | None) -> Iterator[bytes | str]:
-    """Bytes, which are read as the document declares, unless a byte order mark or the user knows better."""
+    """Yields text if a byte order mark or `encoding` settles it, and else bytes for the parser to decode."""
     with open_bytes(path) as file:
         codec = codec_of(file, encoding)
         yield from decoded(file, codec, path) if encoding or codec != "utf-8" else blocks_of(file)
+
+
+class _Located(Element):
+    __slots__ = ("line",)
+    line: int
+
+
+class _Builder(XmlReader):
+    """Sets each wanted element aside as it ends, so that the tree never holds more than one."""
+
+    def __init__(self, wanted: Container[str], origin: str) -> None:
+        self.finished: list[Element] = []
+        self._tree = TreeBuilder(element_factory=_Located)
+        self._wanted = wanted
+        self._open: list[Element] = []
+        super().__init__(origin)
+
+    def opened(self, tag: str, attributes: dict[str, str]) -> None:
+        element = cast(_Located, self._tree.start(tag.rpartition("}")[2], attributes))
+        element.line = self.expat.CurrentLineNumber
+        self._open.append(element)
+
+    def data(self, text: str) -> None:
+        self._tree.data(text)
+
+    def closed(self, tag: str) -> bool:
+        element = self._tree.end(self._open.pop().tag)
+        if self._open and element.tag not in self._wanted:
+            return False
+        if self._open:
+            del self._open[-1][-1]
+        self.finished.append(element)
+        return True
+
+
+def elements_in(blocks: Iterable[bytes | str], wanted: Container[str], origin: str) -> Iterator[Element]:
+    """Yields the elements with a wanted tag, and last the root without them. Tags lose their namespace."""
+    builder = _Builder(wanted, origin)
+    for _ in builder.feed(blocks):
+        yield from builder.finished
+        builder.finished.clear()
+
+
+def stream_elements(file: IO[bytes], wanted: Container[str], origin: str) -> Iterator[Element]:
+    """Yields the wanted elements of an open file or an HTTP reply, as `elements_in` does."""
+    return elements_in(blocks_of(file), wanted, origin)
+
+
+def place_of(element: Element, origin: str) -> str:
+    """Names the file and line at which an element from `elements_in` starts."""
+    return f"{origin}, line {cast(_Located, element).line}"

@@ -17,20 +17,21 @@ from pydantic import (
 from kg2text.errors import UserError
 from kg2text.io.limits import too_deep
 
-SHIPPED = {path.stem: path for path in sorted((Path(__file__).parent / "mappings").glob("*.yaml"))}
+SHIPPED = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml"))}
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+NonEmptyText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+TextList = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 
 
 class Rule(BaseModel):
     """One kind of triple. It applies to every table that has the columns that it names.
 
     Attributes:
-        subject, object: Columns. A rule with neither `object` nor `tree` only lists entities.
+        subject: The column that holds the subjects.
+        object: The column that holds the objects. With neither this nor `tree`, a rule only lists entities.
         tree: In place of `object`, a column of dotted codes: the object is the subject of the parent code.
-        relation: The relation of every row, or
-        relation_column: the column that holds it.
+        relation: The relation of every row.
+        relation_column: In place of `relation`, the column that holds each row's relation.
         wording: New words for values of the relation column.
         inverse: Maps a relation to the one that says the same from the other end, and is kept in its place.
         drop: Relations to leave out.
@@ -41,16 +42,16 @@ class Rule(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    subject: Name
-    object: Name | None = None
-    tree: Name | None = None
-    relation: Name | None = None
-    relation_column: Name | None = None
-    wording: dict[str, Name] = {}
-    inverse: dict[str, Name] = {}
-    drop: Names = []
-    keep: dict[str, Names] = {}
-    skip: dict[str, Names] = {}
+    subject: NonEmptyText
+    object: NonEmptyText | None = None
+    tree: NonEmptyText | None = None
+    relation: NonEmptyText | None = None
+    relation_column: NonEmptyText | None = None
+    wording: dict[str, NonEmptyText] = {}
+    inverse: dict[str, NonEmptyText] = {}
+    drop: TextList = []
+    keep: dict[str, TextList] = {}
+    skip: dict[str, TextList] = {}
     trim: str = ""
     file: str = "*"
 
@@ -76,13 +77,15 @@ class Rule(BaseModel):
         return self
 
 
-class Mapping(NamedTuple):
+class TableMapping(NamedTuple):
+    """The rules of one YAML file, and the name by which the user gave it."""
+
     name: str
     rules: list[Rule]
 
 
-def load_mapping(source: str | os.PathLike[str]) -> Mapping:
-    """A shipped mapping by its name, or a YAML file that holds a list of rules."""
+def load_mapping(source: str | os.PathLike[str]) -> TableMapping:
+    """Loads a shipped mapping by its name, or a YAML file that holds a list of rules."""
     name = os.fspath(source)
     path = SHIPPED.get(name.lower(), Path(name))
     if not path.is_file():
@@ -98,7 +101,9 @@ def load_mapping(source: str | os.PathLike[str]) -> Mapping:
     rules = [content] if isinstance(content, dict) else content
     if not (isinstance(rules, list) and rules):
         raise UserError(f"{name}: expected a list of rules, each with 'subject', 'relation' and 'object'")
-    return Mapping(name, [_rule(fields, f"{name}, rule {number}") for number, fields in enumerate(rules, 1)])
+    return TableMapping(
+        name, [_rule(fields, f"{name}, rule {number}") for number, fields in enumerate(rules, 1)]
+    )
 
 
 def _rule(fields: Any, place: str) -> Rule:

@@ -1,13 +1,29 @@
-"""What a reader yields."""
+"""What every reader of a format is given, and what it yields."""
 
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
+from graphs import KnowledgeGraph
 from kg2text.errors import UserError
 
 _KINDS: dict[type, str] = {str: "text", list: "a list", dict: "an object"}
+
+
+class ReadOptions(NamedTuple):
+    """What a file cannot say for itself. `read_examples` describes each field."""
+
+    encoding: str | None = None
+    skip_invalid: bool = False
+    text_column: str | None = None
+    keyword_columns: Sequence[str] = ()
+    keyword_separator: str | None = None
+    id_column: str | None = None
+    sheets: Sequence[str] = ()
+    language: str | None = None
+    to_train: bool = False
+    texts_alone: bool = False
 
 
 class Record(NamedTuple):
@@ -21,12 +37,8 @@ class Citation(Record):
     """A record whose id is a PMID. Searches overlap, so a second copy is dropped and is no error."""
 
 
-class Entry(Record):
-    """A record of a benchmark. It has no id that would tell a second copy, so folders look for those."""
-
-
-class Multilingual(Entry):
-    """An entry whose `text` is pairs of a language, if one is given, and a reference."""
+class BenchmarkEntry(Record):
+    """A record of a benchmark. It has no id, so a second copy in a folder is found by its content."""
 
 
 class Invalid(NamedTuple):
@@ -48,19 +60,19 @@ class Dropped(NamedTuple):
     text_alone: Record | None = None  # The record, if all that it lacks is keywords.
 
 
-class Note(NamedTuple):
-    """Something that the user should know. Equal notes are told once a file, with their count."""
+class CountedMessage(NamedTuple):
+    """Something that the user should know. Equal messages are logged once per file, with their count."""
 
     message: str
 
 
 class IgnoredColumns(NamedTuple):
-    """Told once a corpus, as its tables tend to have the same."""
+    """The columns of a table that are not read. They are logged once per corpus, as its tables share them."""
 
     names: list[str]
 
 
-Item: TypeAlias = Record | Invalid | Withdrawal | Dropped | Note | IgnoredColumns
+ReaderOutput: TypeAlias = Record | Invalid | Withdrawal | Dropped | CountedMessage | IgnoredColumns
 
 
 class NotACorpus(UserError):
@@ -74,8 +86,8 @@ class WholeGraph(NotACorpus):
         super().__init__(f"{path}: a graph, with no ids or texts")
 
 
-def attempt(items: Iterable[Item]) -> list[Item]:
-    """What a generator makes of one record, or else why it could not."""
+def or_invalid(items: Iterable[ReaderOutput]) -> list[ReaderOutput]:
+    """Runs a generator that reads one record, and turns its error, if there is one, into an `Invalid`."""
     try:
         return list(items)
     except NotACorpus:
@@ -87,12 +99,17 @@ def attempt(items: Iterable[Item]) -> list[Item]:
 def document(
     place: str, keywords: Iterable[str], text: str, pmid: str = "", **fields: Any
 ) -> Record | Dropped:
-    """The record of a text with keywords. Collections of abstracts always hold some that lack either."""
+    """Makes the record of an abstract, or drops one that lacks a text or keywords, as some always do."""
     if not text.strip():
         return Dropped("without text")
     fields |= {"keywords": distinct(keywords), "text": text}
     record = Citation(place, fields | {"id": pmid}) if pmid else Record(place, fields)
     return record if fields["keywords"] else Dropped("without keywords", record)
+
+
+def graph_fields(graph: KnowledgeGraph) -> dict[str, Any]:
+    """The fields of an example whose input is this graph."""
+    return {"triples": graph.triples, "entities": graph.lone_entities, "labels": graph.labels}
 
 
 def distinct(names: Iterable[str]) -> list[str]:
@@ -105,7 +122,7 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 
 def typed_field(record: Record, key: str, kind: type, item_kind: type | None = None) -> Any:
-    """A field that a format requires: of the type `kind`, and if that is a list, holding `item_kind`."""
+    """Returns a required field, having checked its type and, for a list, the type of its items."""
     value = record.fields.get(key)
     if not isinstance(value, kind):
         expected, found = _KINDS[kind], value
