@@ -25,8 +25,9 @@ def check(
     encoding: options.Encoding = None,
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
-    """Find numbers and names that the input does not support, missing entities, and repetition.
+    """Check generated texts against their inputs.
 
+    It finds numbers and names that the input does not support, missing entities, and repetition.
     A name is known if it is an entity or keyword of DATA, or with --graph an entity of that graph.
     Relations and negations are not checked, and this is no clinical validation.
     """

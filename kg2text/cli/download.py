@@ -21,7 +21,10 @@ def download(
         Option(metavar="URL", help="Fetch from this server instead of GitHub; KG2TEXT_MIRROR also sets it."),
     ] = None,
 ) -> None:
-    """Fetch public corpora, check their hashes, and print their credit and licence."""
+    """Fetch public corpora: WebNLG, DART and AGENDA.
+
+    The credit and licence of each are printed, and files are checked against the hashes on record.
+    """
     from kg2text.data.sources import download as corpora
     from kg2text.data.sources.download.catalogue import catalogue
 
