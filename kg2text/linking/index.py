@@ -12,7 +12,7 @@ import numpy as np
 from networkx.utils import UnionFind
 
 from kg2text.errors import UserError
-from kg2text.io.facts import Label
+from kg2text.io.statements import Label
 from kg2text.linking.name_index import NameIndex
 from kg2text.text.names import identities, normalize
 
@@ -45,7 +45,7 @@ class GraphIndex:
 
     @classmethod
     def build(cls, facts: Iterable[Sequence[str]], labels: Mapping[str, str] | None = None) -> Self:
-        """Indexes triples, one-item lone entities and `Label`s, as `kg2text.io.read_facts` gives them.
+        """Indexes triples, one-item lone entities and `Label`s, as `read_statements` gives them.
 
         Names that differ only in case, punctuation or inversion become one entity, spelt as first met, so
         that the files of different sources join. Keys with a label stay apart, except that a plain name
