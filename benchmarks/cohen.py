@@ -11,7 +11,7 @@ import kg2text
 from kg2text.data.cleaning import clean_text
 from kg2text.data.example import Example
 from kg2text.data.split import Split
-from kg2text.models.pretrained import DoubleHeadsModel
+from kg2text.models.pretrained.double_heads import DoubleHeadsModel
 
 
 def cohen_split(data: Path, longest: int) -> Split:

@@ -1,6 +1,5 @@
 """The GPT-2 paper's system on the Cohen abstracts: perplexity, choice accuracy, scores and sample texts."""
 
-import json
 import math
 import re
 from collections.abc import Sequence
@@ -19,6 +18,7 @@ from kg2text.data.prediction import Prediction
 from kg2text.generation.generator import Generator
 from kg2text.models.pretrained.hub import from_pretrained, import_transformers
 from kg2text.runs.allocator import reuse_freed_memory
+from kg2text.runs.log import read_log
 from kg2text.training.distractors import Distractors
 
 LONGEST = 3000  # Characters. The few longer abstracts might not fit the backbone's positions.
@@ -45,7 +45,7 @@ def main(data: Path, out: Path = Path("runs"), minutes: float = 30) -> None:
         minutes=minutes,
         resume=True,
     )
-    last = json.loads((run / "log.jsonl").read_text(encoding="utf-8").splitlines()[-1])
+    last = read_log(run)[-1]
     scored, written = parts.test[:SCORED], parts.test[:WRITTEN]
     result = {
         "minutes": minutes,
@@ -67,8 +67,8 @@ def _perplexities(generator: Generator, examples: Sequence[Example]) -> dict[str
     plain = from_pretrained(import_transformers().AutoModelForCausalLM, str(generator.config.backbone.name))
     totals = {"fine-tuned": tuned, "unmodified": 0.0, "unmodified, given the keywords": 0.0}
     for example in examples:
-        text = model.backbone.tokenize(example.text[0])
-        told = model.backbone.tokenize(f"Keywords: {', '.join(example.keywords)}. Abstract:")
+        text = model.backbone.tokenizer.encode(example.text[0])
+        told = model.backbone.tokenizer.encode(f"Keywords: {', '.join(example.keywords)}. Abstract:")
         for name, prompt in (("unmodified", []), ("unmodified, given the keywords", told)):
             ids, labels = [model.end_id, *prompt, *text], [-100] * (1 + len(prompt)) + text
             totals[name] += plain(torch.tensor([ids]), labels=torch.tensor([labels])).loss.item() * len(text)

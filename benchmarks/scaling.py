@@ -19,13 +19,10 @@ from benchmarks.speed.measure import CPU, alternate, median_ratio, peak_megabyte
 from graphs import LeviTransform
 from graphs.nn import GraphEncoder
 from kg2text.data.example import Example
-from kg2text.models import build_model
 from kg2text.recipes import load_recipe
 from kg2text.runs.allocator import reuse_freed_memory
-from kg2text.runs.plugins import Plugins
 from kg2text.runs.processes import Processes
 from kg2text.training.batches import TrainingBatches
-from kg2text.training.corpus import Corpus
 from kg2text.training.step import Stepper
 
 ABSTRACTS = 400_000
@@ -48,8 +45,7 @@ def growth(data: Path, rounds: int = 3) -> None:
     """The factors by which time and memory grow with ten times the input. DATA has agenda/."""
     reuse_freed_memory()
     examples, config = kg2text.read_examples(data / AGENDA), load_recipe("medwriter-small")
-    torch.manual_seed(0)
-    model = build_model(config, Corpus(examples, []).tokenizer(config), Plugins.of(config))
+    model = kg2text.create(examples, recipe="medwriter-small", device="cpu").model
     stepper = Stepper(model, config.training, Processes())
     encoder = GraphEncoder(128, 2, "edge-attention")
 

@@ -1,6 +1,5 @@
 """t5-graph on WebNLG 2017, compared with t5-linear at equal steps, and with its own edges shuffled."""
 
-import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +12,7 @@ from kg2text.config import updated
 from kg2text.io.output import write_records
 from kg2text.models.graph_builder import GraphBuilder
 from kg2text.runs.allocator import reuse_freed_memory
+from kg2text.runs.log import read_log
 
 
 class Row(NamedTuple):
@@ -36,7 +36,7 @@ def main(webnlg: Path, steps: int = 2300, out: Path = Path("runs")) -> None:
     for recipe in ("t5-graph", "t5-linear"):
         run = out / recipe
         kg2text.train(webnlg / "train", run, valid=webnlg / "dev", recipe=recipe, steps=steps, resume=True)
-        last = json.loads((run / "log.jsonl").read_text(encoding="utf-8").splitlines()[-1])
+        last = read_log(run)[-1]
         runs[recipe] = {
             "epochs": last["epoch"],
             "minutes": round(last["seconds"] / 60, 1),
@@ -56,7 +56,9 @@ def texts(name: str, webnlg: Path, out: Path) -> Path:
         generator = kg2text.load(out / row.recipe)
         if row.shuffled:
             model: Any = generator.model
-            model.build_graph = GraphBuilder(updated(generator.config.graph, {"shuffle_edges": True}))
+            model.featurizer.build_graph = GraphBuilder(
+                updated(generator.config.graph, {"shuffle_edges": True})
+            )
         predictions = generator.generate(webnlg / TEST, grounding=row.grounding)
         write_records((prediction.to_dict() for prediction in predictions), path)
     return path

@@ -8,6 +8,7 @@ import typer
 import kg2text
 from benchmarks.footprint import footprint
 from benchmarks.record import record
+from kg2text.runs.log import read_log
 
 TEST = "test/testdata_with_lex.xml"
 
@@ -27,7 +28,7 @@ def main(webnlg: Path, recipe: str = "default", minutes: int = 20, out: Path = P
             groups = kg2text.evaluate(texts, data, protocol)["scores"]
             scores[f"{part} {protocol}"] = {group: groups[group]["bleu"] for group in groups}
 
-    last = json.loads((run / "log.jsonl").read_text(encoding="utf-8").splitlines()[-1])
+    last = read_log(run)[-1]
     parameters = json.loads((run / "run.json").read_bytes())["parameters"]
     facts = {"parameters": parameters, "steps": last["step"], "epochs": last["epoch"]}
     record(name, {**facts, "seconds": seconds, "bleu": scores})

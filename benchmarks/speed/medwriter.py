@@ -11,20 +11,20 @@ from torch_geometric.data import Batch
 from torch_geometric.nn import TransformerConv
 from torch_geometric.utils import to_dense_adj, to_dense_batch
 
+import kg2text
 from benchmarks.speed.measure import Row, alternate, matmul, matmul_limit
 from graphs.nn import GraphEncoder
 from graphs.ops import attention_backend
 from kg2text.config import Config, ModelConfig
 from kg2text.data.example import Example
-from kg2text.models import CopyModel
 from kg2text.models.inputs import CopySource, EncodedExample, Kind
+from kg2text.models.plugins import Plugins
+from kg2text.models.scratch.copy_model import CopyModel
 from kg2text.models.scratch.tokenizer import WordTokenizer
 from kg2text.models.vocabulary import SPECIAL_TOKENS
 from kg2text.recipes import load_recipe
-from kg2text.runs.plugins import Plugins
 from kg2text.runs.processes import Processes
 from kg2text.training.batches import TrainingBatches
-from kg2text.training.corpus import Corpus
 from kg2text.training.step import Stepper
 
 WORDS = 50_000
@@ -33,10 +33,10 @@ WORDS = 50_000
 def paper_model(examples: list[Example], device: torch.device) -> tuple[CopyModel, Config]:
     """The recipe `medwriter`, with its vocabulary filled up to the paper's size."""
     config = load_recipe("medwriter")
-    words = Corpus(examples, []).tokenizer(config).to_dict()["tokens"]
+    words = kg2text.create(examples, recipe="medwriter").model.definition()["tokenizer"]["tokens"]
     filler = [f"<{number}>" for number in range(WORDS - len(SPECIAL_TOKENS) - len(words))]
     torch.manual_seed(0)
-    return CopyModel(config, WordTokenizer(words + filler), Plugins.of(config)).to(device), config
+    return CopyModel(config, WordTokenizer(words + filler), Plugins(config.model.layer)).to(device), config
 
 
 def full_batches(examples: list[Example], model: CopyModel, config: Config, count: int) -> list[list[Any]]:

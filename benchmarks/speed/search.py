@@ -12,6 +12,7 @@ from benchmarks.speed.measure import Row, alternate
 from benchmarks.webnlg import TEST
 from kg2text.data.batching import bucket
 from kg2text.errors import import_extra
+from kg2text.models.scratch.copy_model import CopyModel
 from kg2text.models.vocabulary import END, PAD, START, UNKNOWN
 from kg2text.search import SearchState, beam_search
 
@@ -24,6 +25,7 @@ def beam_rows(run: Path, webnlg: Path, device: torch.device, stride: int = 3) ->
     transformers = import_extra("transformers", "pretrained")
     generator = kg2text.load(run, device)
     model, size = generator.model, generator.config.model
+    assert isinstance(model, CopyModel)
     model.head.output_bias[END] = -torch.inf
     words = len(model.head.output_bias)
     sides = {"layers": size.decoder_layers, "attention_heads": size.heads, "ffn_dim": size.hidden_channels}

@@ -52,6 +52,8 @@ def compare(
     valid: options.Valid = None,
     settings: options.Settings = None,
     transform: options.Transform = None,
+    encoder: options.Encoder = None,
+    decoder: options.Decoder = None,
     steps: options.Steps = None,
     minutes: Annotated[
         float | None,
@@ -94,6 +96,8 @@ def compare(
         also=[options.parse_settings(_listed(changes)) for changes in also or ()],
         settings=options.parse_settings(settings),
         transform=transform,
+        encoder=encoder,
+        decoder=decoder,
         seeds=seeds,
         seed=seed,
         minutes=minutes,

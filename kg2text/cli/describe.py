@@ -30,6 +30,8 @@ def describe(
     json: Annotated[bool, Option("--json", help="Print the description as one line of JSON.")] = False,
     layer: options.Layer = None,
     transform: options.Transform = None,
+    encoder: options.Encoder = None,
+    decoder: options.Decoder = None,
     device: options.Device = None,
 ) -> None:
     """State what a graph says about one entity. Each sentence is checked, and cites its triples.
@@ -44,7 +46,8 @@ def describe(
 
     index = load_graph(graph, mapping or (), aliases or (), encoding, skip_invalid=skip_invalid)
     size = description.MOST_FACTS if max_triples is None else max_triples
-    described = description.describe(load(run, device, layer, transform), name, index, size)
+    generator = load(run, device, layer, transform, encoder=encoder, decoder=decoder)
+    described = description.describe(generator, name, index, size)
     if json:
         write_records([described.to_dict()], None)
     else:

@@ -29,12 +29,14 @@ def draw(
     ] = None,
     layer: options.Layer = None,
     transform: options.Transform = None,
+    encoder: options.Encoder = None,
+    decoder: options.Decoder = None,
     encoding: options.Encoding = None,
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Draw an example's graph beside its Levi graph."""
-    if run is None and (block, layer, transform) != (None, None, None):
-        raise UserError("--block, --layer and --transform need --run")
+    if run is None and any(option is not None for option in (block, layer, transform, encoder, decoder)):
+        raise UserError("--block, --layer, --transform, --encoder and --decoder need --run")
     examples = inputs.read_inputs(data, triple, keyword, encoding, skip_invalid)
     example = next((example for example in examples if example_id in (None, example.id)), None)
     if example is None:
@@ -48,7 +50,7 @@ def draw(
     if run:
         read += RunFolder(run).files()
     check_output(out, read)
-    generator = load(run, "cpu", layer, transform) if run else None
+    generator = load(run, "cpu", layer, transform, encoder=encoder, decoder=decoder) if run else None
     drawing.draw(example, out, generator, block)
     if example_id is None and len(examples) > 1:
         say(f"drew the first of {len(examples)} examples; choose another with --id")

@@ -60,6 +60,8 @@ def generate(
     ] = 64,
     layer: options.Layer = None,
     transform: options.Transform = None,
+    encoder: options.Encoder = None,
+    decoder: options.Decoder = None,
     device: options.Device = None,
 ) -> None:
     """Write a text for each input, as JSON Lines.
@@ -88,7 +90,8 @@ def generate(
 
     from kg2text.generation.generator import load
 
-    predictions = load(run, device, layer, transform, distributed=True).generate(
+    generator = load(run, device, layer, transform, distributed=True, encoder=encoder, decoder=decoder)
+    predictions = generator.generate(
         examples,
         batch_size,
         beam_size=beam_size,

@@ -105,6 +105,22 @@ Transform = Annotated[
         help="Your own PyG transform, as my_module:MyTransform. To load a run that has one, name it again.",
     ),
 ]
+Encoder = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="The encoder: graph, sequence, none, or your own as my_module:MyEncoder. "
+        "To load a run with your own encoder, name it again.",
+    ),
+]
+Decoder = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="The decoder: transformer, gru, or your own as my_module:MyDecoder. "
+        "To load a run with your own decoder, name it again.",
+    ),
+]
 Minutes = Annotated[
     float | None, Option(metavar="N", help="Finish the whole command in about this many minutes.")
 ]

@@ -40,7 +40,8 @@ class TrainingLexicon(NamedTuple):
         try:
             # The stored words were keyed by the version that trained the run, so today's keys are added.
             wordings = {
-                relation: {*words, *map(word_key, words)} for relation, words in setup.lexicon["wordings"].items()
+                relation: {*words, *map(word_key, words)}
+                for relation, words in setup.lexicon["wordings"].items()
             }
             return cls(KnownNames(setup.lexicon["names"]), wordings)
         except (AttributeError, KeyError, TypeError, ValueError) as error:

@@ -169,7 +169,8 @@ class RunFolder:
         expected = {manifest.get(key) for manifest in (before, after) for key in _CHECKSUM_KEYS} - {None}
         if "weights_sha256" in before and hashlib.sha256(content).hexdigest() not in expected:
             raise UserError(
-                f"{self.weights} is damaged, or is another run's: its checksum is not that in {self.manifest.name}"
+                f"{self.weights} is damaged, or is another run's: "
+                f"its checksum is not that in {self.manifest.name}"
             )
         return content
 

@@ -79,7 +79,8 @@ def _resolve(part: str, recorded: str | None, given: Any) -> Any:
         if recorded in _BUILT_IN[part]:
             return None
         raise UserError(
-            f"the run uses the {part} {recorded}, and a run never imports code: pass it with --{part} or {part}="
+            f"the run uses the {part} {recorded}, and a run never imports code: "
+            f"pass it with --{part} or {part}="
         )
     if recorded is None:
         raise UserError(f"the run was trained without a {part}")

@@ -20,6 +20,7 @@ from kg2text.runs.plugins import PLUGIN_SETTINGS
 TRIAL_EXAMPLES = 4
 
 
+@torch.enable_grad()
 def try_out(model: TextModel, plugins: Plugins, examples: Sequence[Example]) -> None:
     """Takes a batch forward and backward, which also gives lazy parameters their shapes."""
     batch = model.collate([model.encode(example) for example in examples[:TRIAL_EXAMPLES]])

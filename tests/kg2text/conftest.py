@@ -47,3 +47,11 @@ def run(tmp_path_factory, tiny):
     folder = tmp_path_factory.mktemp("runs") / "tiny"
     kg2text.train(copy_task(100, seed=0), folder, settings=tiny, steps=40)
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_for(tiny):
+    """Those of the tiny settings that a recipe reads."""
+    return lambda recipe: {
+        key: value for key, value in tiny.items() if recipe == "default" or key != "model.decoder_layers"
+    }

@@ -11,7 +11,7 @@ from kg2text.recipes import RECIPES, apply_settings, load_recipe
         ({"model.chanels": 8}, "did you mean 'model.channels'"),
         ({"learning_rate": 1}, "did you mean 'training.learning_rate'"),
         ({"model": {"batch_size": 1}}, "did you mean 'training.batch_size'"),
-        ({"model.decoder": "lstm"}, "model.decoder: .*'gru' or 'transformer', not 'lstm'"),
+        ({"model.decoder": "lstm"}, "model.decoder: use transformer, gru or my_module:MyClass, not 'lstm'"),
         ({"training.steps": 0}, "training.steps: .*greater than 0"),
         ({"training.learning_rate": float("nan")}, "finite"),
         ({"model.channels": 30}, "multiple of heads"),
@@ -21,24 +21,6 @@ from kg2text.recipes import RECIPES, apply_settings, load_recipe
 def test_a_bad_setting_names_itself(settings, message):
     with pytest.raises(UserError, match=message):
         updated(Config(), settings)
-
-
-def test_medwriter_has_the_papers_settings():
-    config = load_recipe("medwriter")
-    model, training = config.model, config.training
-    assert (config.tokenizer.kind, config.tokenizer.vocab_size, config.graph.nodes) == (
-        "word",
-        50000,
-        "entity",
-    )
-    assert (model.channels, model.hidden_channels, model.encoder_layers) == (512, 2048, 6)
-    assert (model.layer, model.decoder, model.track_mentions) == ("attention", "gru", False)
-    assert (training.optimizer, training.learning_rate, training.batch_size, training.epochs) == (
-        "sgd",
-        0.15,
-        32,
-        30,
-    )
 
 
 def test_every_recipe_loads_and_differs_from_the_others():

@@ -26,12 +26,13 @@ class Item(NamedTuple):
         return self.pieces[token]
 
 
-class Scripted:
+class Scripted(torch.nn.Module):
     """Writes the given texts with their probabilities. A slash parts the tokens of a word."""
 
-    end_id = 0
+    end_id, max_positions = 0, None
 
     def __init__(self, texts, spellings=(), copies=False):
+        super().__init__()
         self.pieces, self.copies = [""], copies
         self.texts = {(*self.ids(text), 0): weight for text, weight in texts.items()}
         self.names = [self.ids(spelling) for spelling in spellings]
@@ -40,9 +41,6 @@ class Scripted:
         pieces = [piece for word in text.split() for piece in f" {word}".split("/")]
         self.pieces += [piece for piece in dict.fromkeys(pieces) if piece not in self.pieces]
         return [self.pieces.index(piece) for piece in pieces]
-
-    def eval(self):
-        return self
 
     def encode(self, example):
         return Item(self.pieces, self.names, self.names)

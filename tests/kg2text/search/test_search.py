@@ -9,7 +9,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kg2text.search import GENERATED, NoRepeatedNgrams, SearchState, Step, beam_search, sample
+from kg2text.search import NoRepeatedNgrams, SearchState, Step, beam_search, sample
 
 END = 0
 
@@ -43,7 +43,7 @@ class Fixed(Toy):
         return self.probs.log()
 
 
-def frontier(model, batch, max_length=4, length_penalty=1.0, rules=()):
+def search_state(model, batch, max_length=4, length_penalty=1.0, rules=()):
     return SearchState(model, batch, [rules] * len(batch), [max_length] * len(batch), length_penalty)
 
 
@@ -60,7 +60,7 @@ def exhaustive(model, example, max_length, length_penalty):
 
 @pytest.mark.parametrize("length_penalty", [0.0, 1.0])
 def test_a_wide_beam_equals_exhaustive_search(length_penalty):
-    results = beam_search(frontier(Toy(), "abc", length_penalty=length_penalty), beam_size=200)
+    results = beam_search(search_state(Toy(), "abc", length_penalty=length_penalty), beam_size=200)
     for example, hypotheses in zip("abc", results, strict=True):
         scores, texts = zip(*exhaustive(Toy(), example, 4, length_penalty), strict=True)
         whole = [hypothesis for hypothesis in hypotheses if not hypothesis.truncated]
@@ -74,15 +74,17 @@ def test_a_beam_of_one_and_top_one_sampling_are_greedy(example):
     tokens = (int(Toy().log_probs((example,))[1:].argmax()) + 1,)
     while (token := int(Toy().log_probs((example, *tokens)).argmax())) != END:
         tokens += (token,)
-    assert beam_search(frontier(Toy(), example, 99), 1)[0][0].tokens == tokens
-    assert sample(frontier(Toy(), example, 99), [Random(0)], top_k=1)[0][0].tokens == tokens
+    assert beam_search(search_state(Toy(), example, 99), 1)[0][0].tokens == tokens
+    assert sample(search_state(Toy(), example, 99), [Random(0)], top_k=1)[0][0].tokens == tokens
 
 
 @pytest.mark.parametrize(
     "search",
     [
-        lambda batch: beam_search(frontier(Toy(), batch, 8), 3),
-        lambda batch: sample(frontier(Toy(), batch, 8), [Random(example) for example in batch], 3, top_p=0.9),
+        lambda batch: beam_search(search_state(Toy(), batch, 8), 3),
+        lambda batch: sample(
+            search_state(Toy(), batch, 8), [Random(example) for example in batch], 3, top_p=0.9
+        ),
     ],
 )
 def test_results_do_not_depend_on_the_batch(search):
@@ -92,9 +94,9 @@ def test_results_do_not_depend_on_the_batch(search):
 
 
 def test_a_text_cut_by_the_limit_is_marked_and_none_is_empty():
-    (cut,) = beam_search(frontier(Fixed(0.1, 0.7, 0.1, 0.1), "a", max_length=3), 1)[0]
+    (cut,) = beam_search(search_state(Fixed(0.1, 0.7, 0.1, 0.1), "a", max_length=3), 1)[0]
     assert (cut.tokens, cut.truncated, cut.score) == ((1, 1, 1), True, pytest.approx(math.log(0.7)))
-    (whole,) = beam_search(frontier(Fixed(0.7, 0.2, 0.05, 0.05), "a", max_length=1), 1)[0]
+    (whole,) = beam_search(search_state(Fixed(0.7, 0.2, 0.05, 0.05), "a", max_length=1), 1)[0]
     assert (whole.tokens, whole.truncated) == ((1,), False)
 
 
@@ -109,25 +111,33 @@ def test_a_text_cut_by_the_limit_is_marked_and_none_is_empty():
     ],
 )
 def test_samples_follow_the_trimmed_distribution(options, expected):
-    (drawn,) = sample(frontier(Fixed(0, 0.5, 0.3, 0.2), "a", max_length=1), [Random(0)], 2000, **options)
+    (drawn,) = sample(search_state(Fixed(0, 0.5, 0.3, 0.2), "a", max_length=1), [Random(0)], 2000, **options)
     counts = Counter(hypothesis.tokens for hypothesis in drawn)
     assert [counts[token,] / 2000 for token in (1, 2, 3)] == pytest.approx(expected, rel=0.15)
 
 
-def test_search_records_where_tokens_were_copied_from():
+def test_a_constraint_is_told_which_tokens_were_copied():
     class Copier(Fixed):
         def step(self, state, tokens):
             step, state = super().step(state, tokens)
             mass, ids = torch.tensor([[0.1, 0.05, 0.3]]), torch.tensor([[1, 2, 1]])
             return step._replace(copy_mass=mass, source_ids=ids), state
 
-    rules = [NoRepeatedNgrams(1, [])]
-    (found,) = beam_search(frontier(Copier(0.15, 0.5, 0.3, 0.05), "a", rules=rules), 1)[0]
-    assert (found.tokens, found.copied_from) == ((1, 2), (2, GENERATED))
+    told = []
+
+    class Listener(NoRepeatedNgrams):
+        def advance(self, state, token, copied):
+            told.append((token, copied))
+            return super().advance(state, token)
+
+    beam_search(search_state(Copier(0.15, 0.5, 0.3, 0.05), "a", rules=[Listener(1, [])]), 1)
+    assert told == [(1, True), (2, False)]
 
 
 def test_blocking_leaves_no_repeated_ngram():
-    results = beam_search(frontier(Fixed(0.01, 0.6, 0.3, 0.09), "a", 20, rules=[NoRepeatedNgrams(2, [])]), 4)
+    results = beam_search(
+        search_state(Fixed(0.01, 0.6, 0.3, 0.09), "a", 20, rules=[NoRepeatedNgrams(2, [])]), 4
+    )
     for hypothesis in results[0]:
         bigrams = list(zip(hypothesis.tokens, hypothesis.tokens[1:], strict=False))
         assert len(bigrams) == len(set(bigrams)) > 3

@@ -10,18 +10,31 @@ import kg2text
 from kg2text.runs.folder import FORMAT, RunFolder
 
 HERE = Path(__file__).parent
+STORED = sorted(path.name for path in HERE.glob("format-*"))
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_a_stored_run_gives_the_same_texts_and_resumes(tmp_path, version):
-    stored = shutil.copytree(HERE / f"format-{version}", tmp_path / "stored")
+def test_every_format_has_a_stored_run():
+    assert {f"format-{version}" for version in range(1, FORMAT + 1)} <= set(STORED)
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_a_stored_run_gives_the_same_texts_is_fine_tuned_and_resumes(tmp_path, name):
+    stored = shutil.copytree(HERE / name, tmp_path / "stored")
+    run, data = stored / "run", stored / "train.jsonl"
     expected = json.loads((stored / "texts.json").read_bytes())
-    generator = kg2text.load(stored / "run")
-    for grounding in (False, True):
-        predictions = generator.generate([case["input"] for case in expected], grounding=grounding)
+    inputs = [case["input"] for case in expected]
+    generator = kg2text.load(run)
+    # The runs on toy backbones write nonsense, which grounding is free to change.
+    for grounding in (False, True) if generator.model.kind == "scratch" else (False,):
+        predictions = generator.generate(inputs, grounding=grounding)
         assert [prediction.text for prediction in predictions] == [case["text"] for case in expected]
         assert [p.score for p in predictions] == pytest.approx([case["score"] for case in expected], abs=1e-4)
 
+    assert (
+        kg2text.train(data, tmp_path / "tuned", init_from=run, steps=1).config.model == generator.config.model
+    )
     steps = generator.config.training.steps + 1
-    kg2text.train(stored / "train.jsonl", stored / "run", steps=steps, resume=True)
-    assert RunFolder(stored / "run").read_checkpoint()[1]["step"] == steps
+    resumed = kg2text.train(data, run, steps=steps, resume=True)
+    assert RunFolder(run).read_checkpoint()[1]["step"] == steps
+    assert RunFolder(run).read_manifest()["format"] == FORMAT
+    assert kg2text.load(run).generate(inputs) == resumed.generate(inputs)

@@ -4,7 +4,7 @@ from safetensors.torch import load_file
 
 import kg2text
 from kg2text import UserError
-from kg2text.models import CopyModel
+from kg2text.models.scratch.copy_model import CopyModel
 from kg2text.runs.folder import RunFolder
 
 # Adam and Muon would blow rounding errors in a gradient near zero up to a whole step.
@@ -66,7 +66,7 @@ def test_the_launchers_precision_is_used(tmp_path, task, tiny, monkeypatch):
 @every_device
 @pytest.mark.parametrize("recipe", ["default", "medwriter-small"])
 def test_deterministic_mode_repeats_exactly_and_is_put_back(
-    tmp_path, task, tiny, monkeypatch, device, recipe
+    tmp_path, task, tiny_for, monkeypatch, device, recipe
 ):
     modes, forward = [], CopyModel.forward
     monkeypatch.setattr(
@@ -74,7 +74,7 @@ def test_deterministic_mode_repeats_exactly_and_is_put_back(
         "forward",
         lambda *args: modes.append(torch.are_deterministic_algorithms_enabled()) or forward(*args),
     )
-    settings = tiny | {"training.deterministic": True, "model.dropout": 0.1}
+    settings = tiny_for(recipe) | {"training.deterministic": True, "model.dropout": 0.1}
     texts = [
         kg2text.train(
             task(40, seed=0), tmp_path / name, recipe=recipe, settings=settings, steps=4, device=device

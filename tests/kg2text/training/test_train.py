@@ -32,8 +32,8 @@ def contents(run):
         ("medwriter", {"training": {"optimizer": "adamw", "schedule": "linear", "unknown_words": 1.0}}),
     ],
 )
-def test_a_model_learns_to_copy_names_that_it_never_saw(tmp_path, task, tiny, recipe, settings):
-    settings = tiny | settings | {"training.learning_rate": 0.01}
+def test_a_model_learns_to_copy_names_that_it_never_saw(tmp_path, task, tiny_for, recipe, settings):
+    settings = tiny_for(recipe) | settings | {"training.learning_rate": 0.01}
     generator = kg2text.train(task(600, seed=0), tmp_path, recipe=recipe, settings=settings, steps=250)
     unseen = task(20, seed=1)
     predictions = generator.generate(unseen)
@@ -44,6 +44,7 @@ def test_keywords_alone_and_chinese(tmp_path, tiny):
     names = [a + b for a in "阿布头美左氨" for b in "司洛孢沙唑汀"]
     examples = [{"keywords": [name], "text": f"{name}用于止痛。"} for name in names]
     settings = tiny | {"training": {"learning_rate": 0.01, "unknown_words": 0.5}}
+    del settings["model.encoder_layers"]
     generator = kg2text.train(examples, tmp_path, settings=settings, steps=120)
     assert generator.config.model.encoder == "none"
     assert generator.generate([{"keywords": ["塞来"]}])[0].text == "塞来用于止痛。"

@@ -13,8 +13,8 @@ from kg2text.config import Config, updated
 from kg2text.data.example import Example
 from kg2text.errors import UserError
 from kg2text.generation.generator import Generator
-from kg2text.models import CopyModel
-from kg2text.runs.plugins import Plugins
+from kg2text.models.plugins import Plugins
+from kg2text.models.scratch.copy_model import CopyModel
 from kg2text.visual.drawing.attention import label_attention
 from kg2text.visual.drawing.diagram import graph_diagram, labelled_edges
 from kg2text.visual.drawing.layout import lay_out

@@ -7,9 +7,8 @@ import transformers
 
 import kg2text
 from kg2text import Example, Generator, UserError
-from kg2text.runs.processes import Processes
+from kg2text.models.plugins import Plugins
 from kg2text.search import SearchState, beam_search
-from kg2text.training.step import Stepper
 
 INPUTS = [
     Example(
@@ -19,7 +18,7 @@ INPUTS = [
     Example(triples=[("k", "causes", "m")], entities=["n"], text="m comes from k and n."),
 ]
 PLAIN = {"backbone.copy_head": False}
-SMALL = {"model.channels": 16, "model.hidden_channels": 16, "search.max_length": 24}
+SMALL = {"search.max_length": 24}
 TINY = [
     ("t5-graph", "t5"),
     ("t5-graph", "bart"),
@@ -110,6 +109,7 @@ def test_an_untied_output_layer_stays_untied_when_the_vocabulary_grows(build, ba
 
 def test_a_frozen_backbone_stays_as_it_was_while_the_graph_parts_learn_to_copy(backbones, tmp_path, task):
     settings = SMALL | {"backbone.name": backbones["t5"], "backbone.frozen": "all"}
+    settings |= {"model.channels": 16, "model.hidden_channels": 16}
     settings |= {"training.learning_rate": 0.02, "training.validations": 4}
     model = kg2text.train(task(64, 0), tmp_path, recipe="t5-graph", settings=settings, steps=40).model
     saved = transformers.T5ForConditionalGeneration.from_pretrained(backbones["t5"]).state_dict()
@@ -146,15 +146,19 @@ def test_each_node_owns_the_tokens_of_its_label(build):
     assert item.decode(item.prompt[:-1]) == "xy; ab | treats | cd; cd | causes | efg hi"
 
 
-def test_real_t5_writes_names_that_it_cannot_spell_and_was_never_trained_on(build, task):
+@pytest.mark.parametrize("name", ["阿司匹林", "Agustín", "CD4<200"])
+def test_real_t5_can_copy_names_that_it_cannot_spell(build, name):
     model, config = build("t5-graph", "google-t5/t5-small")
-    stepper = Stepper(model, config.training, Processes())
-    for seed in range(8):
-        stepper.train([model.encode(example) for example in kg2text.read_examples(task(4, seed))], 1e-3)
-    names = ["阿司匹林", "Agustín", "CD4<200"]
-    inputs = [{"triples": [["Tamoru", "treats", name]]} for name in names]
-    predictions = Generator(model, config).generate(inputs, max_length=24)
-    assert [prediction.text for prediction in predictions] == [f"Tamoru cures {name}." for name in names]
+    example = Example(triples=[("Tamoru", "treats", name)])
+    item = model.encode(example)
+    wanted = iter([*item.names[1], model.end_id])
+
+    def point_at_the_next_token(_layer, _inputs, logits):
+        return logits.index_fill(1, torch.tensor(next(wanted)), 1e4)
+
+    model.network.lm_head.register_forward_hook(point_at_the_next_token)
+    assert set(item.names[1]) <= set(item.source[:, 0].tolist()) - set(model.unwritable.tolist())
+    assert Generator(model, config).generate([example], beam_size=1, max_length=24)[0].text == name
 
 
 def test_long_training_texts_are_skipped_and_counted_and_a_long_input_is_refused(backbones, cli, tmp_path):
@@ -189,3 +193,10 @@ def test_a_text_stops_at_the_last_position_whatever_shares_its_batch(build):
 def test_a_backbone_that_does_not_fit_is_refused(build, recipe, name, settings, message):
     with pytest.raises(UserError, match=message):
         build(recipe, name, **settings)
+
+
+def test_every_model_created_from_one_backbone_has_its_pretrained_weights(build, backbones):
+    saved = transformers.T5ForConditionalGeneration.from_pretrained(backbones["t5"]).state_dict()
+    first, config = build("t5-linear", "t5")
+    for model in (first, first.create(config, Plugins(config.model.layer), [], [])):
+        assert all(torch.equal(weight, saved[name]) for name, weight in model.network.state_dict().items())

@@ -27,7 +27,7 @@ def test_both_losses_equal_those_of_transformers_double_heads_model(build):
     rows = [item.prompt + text for text in item.choices]
     width, opening = max(map(len, rows)), len(item.prompt) - 1
     ids = torch.tensor([[row + [model.pad_id] * (width - len(row)) for row in rows]])
-    keyword, summarize = model.vocab_size + 2, model.vocab_size + 3
+    keyword, summarize = model.output_size + 2, model.output_size + 3
     output = reference(
         ids,
         attention_mask=ids != model.pad_id,
@@ -35,7 +35,7 @@ def test_both_losses_equal_those_of_transformers_double_heads_model(build):
         mc_token_ids=torch.tensor([[len(row) - 1 for row in rows]]),
         mc_labels=torch.tensor([item.answer]),
     )
-    logits = output.logits[0, item.answer, opening : opening + len(item.target), : model.vocab_size]
+    logits = output.logits[0, item.answer, opening : opening + len(item.target), : model.output_size]
     nll = torch.nn.functional.cross_entropy(logits, torch.tensor(item.target), reduction="sum")
     sums = model([item])
     assert sums["nll"].item() == pytest.approx(nll.item(), rel=1e-4)

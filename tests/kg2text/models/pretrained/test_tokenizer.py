@@ -3,9 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kg2text import Example
-from kg2text.models import Backbone
-from kg2text.models.pretrained.tokenizer import Placeholders
-from kg2text.recipes import load_recipe
+from kg2text.models.pretrained.backbone import open_backbone
+from kg2text.models.pretrained.placeholders import Placeholders
 
 NAMES = [
     "Agustín Barboza",
@@ -24,7 +23,8 @@ NAMES = [
 
 @pytest.fixture(scope="module")
 def real_t5():
-    return Backbone.open(load_recipe("t5-linear"), [Example(keywords=["dose"], text="5 ± 2 <3 是")]).tokenizer
+    examples = [Example(keywords=["dose"], text="5 ± 2 <3 是")]
+    return open_backbone("google-t5/t5-small", 0.0, examples)[0].tokenizer
 
 
 def round_trip(tokenizer, labels, text):
@@ -64,3 +64,24 @@ def test_special_tokens_in_a_text_stay_text(build):
     tokenizer = build("gpt2-double-heads", "gpt2")[0].backbone.tokenizer
     text = "a <|endoftext|> <|summarize|> 阿"
     assert round_trip(tokenizer, [], text) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        *(
+            ("阿司匹林", form)
+            for form in ("Asipilinqz", "asipilinqz", "ASIPILINQZ", "Asipilin", "asipilin", "Asipilinq")
+        ),
+        *(("Agustín", form) for form in ("Agustin", "agustin", "AGUSTIN")),
+        ("α", "aqz"),
+    ],
+)
+def test_a_placeholder_in_another_case_or_without_its_mark_does_not_leak(real_t5, name, written):
+    assert Placeholders(real_t5, [name]).restore(f"A drug, a {written}.") == f"A drug, a {name}."
+
+
+def test_an_altered_placeholder_that_is_another_name_of_the_input_stays(real_t5):
+    assert (
+        Placeholders(real_t5, ["阿司匹林", "asipilin"]).restore("asipilin Asipilinqz") == "asipilin 阿司匹林"
+    )

@@ -6,11 +6,11 @@ from torch.utils._pytree import tree_map_only
 
 from kg2text.config import updated
 from kg2text.data.example import Example
-from kg2text.models import CopyModel
+from kg2text.models.plugins import Plugins
+from kg2text.models.scratch.copy_model import CopyModel
 from kg2text.models.scratch.tokenizer import TOKENIZERS
 from kg2text.models.vocabulary import PAD, START, UNKNOWN
 from kg2text.recipes import load_recipe
-from kg2text.runs.plugins import Plugins
 
 EXAMPLES = [
     Example(
@@ -48,7 +48,7 @@ def build(variant):
     config = updated(load_recipe(recipe), settings | {"model": size})
     tokenizer = TOKENIZERS["subword"].train(["aspirin treats knee pain and is a drug too."] * 2, 40)
     torch.manual_seed(0)
-    model = CopyModel(config, tokenizer, Plugins.of(config)).eval()
+    model = CopyModel(config, tokenizer, Plugins(config.model.layer)).eval()
     for name, parameter in model.named_parameters():
         if "mention_bias" in name:  # They start at zero, which would hide a fault in them.
             parameter.data.normal_(std=0.1)
@@ -64,9 +64,7 @@ def nll(model, examples):
 
 
 def mean_loss(model, examples):
-    encoded = [model.encode(example) for example in examples]
-    sums = model(model.collate(encoded))
-    return sum(term.weight * sums[name] / term.items for name, term in model.loss_terms(encoded).items())
+    return model.loss(collate(model, examples))
 
 
 @every_variant

@@ -5,9 +5,9 @@ import torch
 import transformers
 from tokenizers import pre_tokenizers
 
-from kg2text.models import Backbone, build_model
+from kg2text.models.kinds import kind_for, settings_read
+from kg2text.models.plugins import Plugins
 from kg2text.recipes import apply_settings, load_recipe
-from kg2text.runs.plugins import Plugins
 
 CHARACTERS = string.ascii_letters + string.digits + ".,;|-()"
 WORDS = ["cures", "comes", "from", "treats", "causes"]
@@ -86,6 +86,8 @@ def build(backbones):
         }
         config = apply_settings(load_recipe(recipe), settings | {"search.no_repeat_ngram": 0})
         torch.manual_seed(0)
-        return build_model(config, Backbone.open(config, examples), Plugins.of(config)).eval(), config
+        kind, plugins = kind_for(config), Plugins(config.model.layer)
+        settings_read(kind, config, plugins)  # Refuses settings that contradict the kind.
+        return kind.create(config, plugins, examples, []).eval(), config
 
     return build

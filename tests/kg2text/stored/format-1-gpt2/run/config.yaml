@@ -1,0 +1,75 @@
+tokenizer:
+  kind: subword
+  vocab_size: 2500
+graph:
+  nodes: token
+  levi: true
+  reverse: true
+  self_loops: true
+  global_node: true
+  symmetric: false
+  shuffle_edges: false
+  transform: null
+model:
+  channels: 128
+  hidden_channels: 384
+  heads: 4
+  dropout: 0.0
+  topic_encoder: true
+  encoder: sequence
+  encoder_layers: 2
+  layer: edge-attention
+  layer_options: {}
+  edge_dim: 16
+  global_attention: true
+  decoder: transformer
+  decoder_layers: 2
+  tie_embeddings: true
+  track_mentions: true
+  label_smoothing: 0.0
+backbone:
+  name: gpt2
+  frozen: null
+  copy_head: false
+  choices: 4
+  lm_weight: 2.0
+  choice_weight: 1.0
+training:
+  seed: 0
+  minutes: null
+  steps: 20
+  epochs: null
+  batch_size: 1
+  batch_tokens: null
+  micro_batches: 1
+  precision: fp32
+  deterministic: false
+  optimizer: adamw
+  learning_rate: 5.0e-05
+  weight_decay: 0.0
+  schedule: linear
+  warmup: 0.05
+  warmup_steps: 50
+  clip_norm: 1.0
+  clean_text: true
+  few_keywords: 0.3
+  substitution: 0.0
+  relation_substitution: 0.5
+  unknown_words: 0.0
+  valid_share: 0.05
+  valid_texts: 24
+  validations: 1
+  patience: 3
+  checkpoint_seconds: 300.0
+  tensorboard: false
+search:
+  beam_size: 4
+  n_best: 1
+  length_penalty: 1.0
+  max_length: 16
+  no_repeat_ngram: 5
+  top_k: null
+  top_p: null
+  temperature: 1.0
+  seed: 0
+  grounding: true

@@ -1,0 +1,75 @@
+tokenizer:
+  kind: subword
+  vocab_size: 2500
+graph:
+  nodes: token
+  levi: true
+  reverse: true
+  self_loops: true
+  global_node: true
+  symmetric: false
+  shuffle_edges: false
+  transform: null
+model:
+  channels: 16
+  hidden_channels: 16
+  heads: 4
+  dropout: 0.0
+  topic_encoder: true
+  encoder: graph
+  encoder_layers: 1
+  layer: edge-attention
+  layer_options: {}
+  edge_dim: 16
+  global_attention: false
+  decoder: transformer
+  decoder_layers: 2
+  tie_embeddings: true
+  track_mentions: true
+  label_smoothing: 0.0
+backbone:
+  name: t5
+  frozen: embeddings
+  copy_head: true
+  choices: 1
+  lm_weight: 1.0
+  choice_weight: 1.0
+training:
+  seed: 0
+  minutes: null
+  steps: 20
+  epochs: null
+  batch_size: 16
+  batch_tokens: 1100
+  micro_batches: 1
+  precision: fp32
+  deterministic: false
+  optimizer: adamw
+  learning_rate: 0.001
+  weight_decay: 0.0
+  schedule: linear
+  warmup: 0.03
+  warmup_steps: null
+  clip_norm: 1.0
+  clean_text: false
+  few_keywords: 0.0
+  substitution: 0.3
+  relation_substitution: 0.5
+  unknown_words: 0.0
+  valid_share: 0.05
+  valid_texts: 400
+  validations: 1
+  patience: 3
+  checkpoint_seconds: 300.0
+  tensorboard: false
+search:
+  beam_size: 4
+  n_best: 1
+  length_penalty: 1.0
+  max_length: 16
+  no_repeat_ngram: 0
+  top_k: null
+  top_p: null
+  temperature: 1.0
+  seed: 0
+  grounding: true
