@@ -28,7 +28,7 @@ def main(run: Path, rel2text: Path) -> None:
     rows = {}
     for name, generator in systems.items():
         scores = kg2text.evaluate(generator.generate(dev, grounding=False), dev)["scores"]["all"]
-        rows[name] = {key: scores[key] for key in ("bleu", "chrf++", "missing_entities") if key in scores}
+        rows[name] = {key: scores[key] for key in ("bleu", "missing_entities")}
     record("fine-tuning", {"steps": STEPS, "rows": rows})
 
 

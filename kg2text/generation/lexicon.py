@@ -40,7 +40,7 @@ class TrainingLexicon(NamedTuple):
         try:
             # The stored words were keyed by the version that trained the run, so today's keys are added.
             wordings = {
-                relation: {*words, *map(word_key, words)}
+                relation: sorted({*words, *map(word_key, words)})
                 for relation, words in setup.lexicon["wordings"].items()
             }
             return cls(KnownNames(setup.lexicon["names"]), wordings)

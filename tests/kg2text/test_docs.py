@@ -1,13 +1,16 @@
 import json
 import re
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 import yaml
 
+import kg2text
 from kg2text.config import Config, flatten
+from kg2text.runs.log import read_log
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -83,3 +86,36 @@ def test_the_medical_tutorial_goes_from_two_tables_to_text(cli, tmp_path, tiny, 
     assert ("tok:zh" in outcomes[4].stdout) == bool(language)
     assert f"{fact[0]} | {fact[1]} | {write[-3]}" in outcomes[5].stderr
     assert json.loads(outcomes[5].stdout)["text"]
+
+
+@pytest.fixture
+def in_folder_with_data(tmp_path, task, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("train.jsonl").write_text("".join(json.dumps(example) + "\n" for example in task(200, seed=0)))
+
+
+@pytest.mark.usefixtures("in_folder_with_data")
+def test_the_own_decoder_and_encoder_train_and_write(cli, monkeypatch):
+    monkeypatch.delitem(sys.modules, "parts", raising=False)
+    Path("parts.py").write_text(code_blocks("extending.md", "python")[0])
+    train, generate = (shlex.split(line)[1:] for line in code_blocks("extending.md", "sh")[0].splitlines())
+    assert cli(*train, "--steps=60", "--set=model.channels=32", "--set=training.validations=3").code == 0
+    losses = [event["loss"] for event in read_log("runs/lstm") if event["event"] == "valid"]
+    assert losses[-1] < 0.8 * losses[0]
+    assert json.loads(cli(*generate).stdout)["text"]
+
+
+@pytest.mark.usefixtures("in_folder_with_data")
+def test_the_own_loop_learns_with_spawned_workers_and_saves_a_run():
+    loop = code_blocks("extending.md", "python")[1]
+    # Spawned workers get everything by pickle, as on macOS and Windows. They stay, to save start-up time.
+    spawning = "multiprocessing_context='spawn', persistent_workers=True, num_workers=1"
+    Path("loop.py").write_text(loop.replace("num_workers=2", spawning))
+    subprocess.run([sys.executable, "loop.py"], check=True)
+    examples = kg2text.read_examples("train.jsonl")
+    untrained, trained = (
+        model.loss(model.collate([model.encode(example) for example in examples]))
+        for model in (kg2text.create(examples).model, kg2text.load("runs/own-loop").model)
+    )
+    assert trained < 0.5 * untrained
+    assert kg2text.load("runs/own-loop").config.model.channels == 64

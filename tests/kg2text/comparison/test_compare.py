@@ -31,9 +31,10 @@ def written(folder):
     return {path: path.stat().st_mtime_ns for path in folder.glob("*/*/result.json")}
 
 
-def test_rows_are_the_combinations_then_the_extras():
+def test_rows_are_the_combinations_then_the_extras(task):
+    examples = kg2text.read_examples(task(2, seed=0))
     vary, also = {"model.heads": [2, 8]}, [{"graph": {"levi": False}}]
-    systems = build_systems(["default"], ["gcn", "torch_geometric.nn:GATConv"], vary, also, {}, None)
+    systems = build_systems(["default"], ["gcn", "torch_geometric.nn:GATConv"], vary, also, {}, {}, examples)
     assert [system.name for system in systems] == [
         "gcn model.heads=2",
         "gcn model.heads=8",
@@ -76,7 +77,7 @@ def test_every_run_gets_the_pilots_steps_and_the_same_schedule(compare, tmp_path
 
 def test_results_of_other_code_are_not_reused(compare):
     assert compare(layers={"mine": partial(SAGEConv, aggr="max")}, seeds=1)["rows"][0]["system"] == "mine"
-    with pytest.raises(UserError, match=r"code\.layer was"):
+    with pytest.raises(UserError, match=r"code\.layer\.\w+ was"):
         compare(layers={"mine": partial(SAGEConv, aggr="sum")}, seeds=1)
 
 

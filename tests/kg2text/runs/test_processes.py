@@ -138,7 +138,7 @@ def test_one_failing_process_ends_the_job(run, tmp_path):
     (tmp_path / "script.py").write_text(
         "import os, sys, torch, kg2text.cli, kg2text.models\n"
         "if os.environ['RANK'] == '0':\n"
-        "    kg2text.models.scratch.copy_model.CopyModel.collate = lambda *_: torch.empty(1 << 58)\n"
+        "    from kg2text.models.base import TextModel; TextModel.collate = lambda *_: torch.empty(1 << 58)\n"
         "kg2text.cli.main(sys.argv[1:])\n"
     )
     command = ("generate", run, "--keyword", "bada", "--device", "cpu")
