@@ -12,24 +12,25 @@ import kg2text
 from benchmarks.record import record
 from kg2text.runs.allocator import reuse_freed_memory
 
-STEPS = 100
+STEPS, SEEDS = 100, 3
 
 
 def main(run: Path, rel2text: Path) -> None:
     """RUN was trained on WebNLG. REL2TEXT is the folder with train.json and dev.json."""
     reuse_freed_memory()
     train, dev = (_read(rel2text / f"{part}.json") for part in ("train", "dev"))
-    with TemporaryDirectory() as scratch:
-        systems = {
-            "from scratch": kg2text.train(train, Path(scratch, "new"), steps=STEPS),
-            "untuned": kg2text.load(run),
-            "fine-tuned": kg2text.train(train, Path(scratch, "tuned"), steps=STEPS, init_from=run),
-        }
-    rows = {}
-    for name, generator in systems.items():
-        scores = kg2text.evaluate(generator.generate(dev, grounding=False), dev)["scores"]["all"]
-        rows[name] = {key: scores[key] for key in ("bleu", "missing_entities")}
-    record("fine-tuning", {"steps": STEPS, "rows": rows})
+    scores: dict[str, list[dict[str, float]]] = {"untuned": [_score(kg2text.load(run), dev)]}
+    for name, parent in (("from scratch", None), ("fine-tuned", run)):
+        for seed in range(SEEDS):
+            with TemporaryDirectory() as scratch:
+                generator = kg2text.train(train, scratch, steps=STEPS, seed=seed, init_from=parent)
+            scores.setdefault(name, []).append(_score(generator, dev))
+    record("fine-tuning", {"steps": STEPS, "by seed": scores})
+
+
+def _score(generator: kg2text.Generator, dev: list[dict[str, Any]]) -> dict[str, float]:
+    scores = kg2text.evaluate(generator.generate(dev, grounding=False), dev)["scores"]["all"]
+    return {name: scores[name] for name in ("bleu", "chrf", "missing_entities")}
 
 
 def _read(path: Path) -> list[dict[str, Any]]:

@@ -10,8 +10,15 @@ from benchmarks.record import record
 from benchmarks.webnlg import TEST
 from kg2text.runs.allocator import reuse_freed_memory
 
-LAYERS = ("edge-attention", "attention", "gatv2", "gcn", "sage", "none")
-STEPS = 300
+LAYERS = ("edge-attention", "gatv2", "gcn", "sage", "none")
+STEPS = 1200
+# The layer alone sees the edges, and the model alone writes. The tutorial's command has the same settings.
+SETTINGS = {
+    "model.track_facts": False,
+    "training.joining": 0,
+    "training.validations": 1,
+    "search.grounding": False,
+}
 
 
 def main(webnlg: Path, out: Path = Path("runs/layers"), shard: tuple[int, int] = (1, 1)) -> None:
@@ -24,7 +31,7 @@ def main(webnlg: Path, out: Path = Path("runs/layers"), shard: tuple[int, int] =
         valid=webnlg / "dev",
         layers=LAYERS,
         also=[{"graph.shuffle_edges": True}],
-        settings={"training.validations": 1, "search.grounding": False},
+        settings=SETTINGS,
         steps=STEPS,
         protocol="webnlg2017",
         shard=shard,

@@ -69,12 +69,19 @@ class ModelConfig(Section):
     tie_embeddings: bool = True
     copy_head: bool = True
     track_mentions: bool = True
+    track_facts: bool = True
+    positions: Literal["relative", "absolute"] = "relative"
     label_smoothing: Rate = 0.1
 
     @property
     def reads_graph(self) -> bool:
         """Whether the encoder, built in or the user's own, reads nodes and edges."""
         return self.encoder not in ("sequence", "none")
+
+    @property
+    def tracks_facts(self) -> bool:
+        """Tracking facts needs the edges, and the mentions of their ends."""
+        return self.track_facts and self.track_mentions and self.reads_graph
 
     @field_validator("encoder", "decoder")
     @classmethod
@@ -116,14 +123,17 @@ class TrainingConfig(Section):
     schedule: Literal["linear", "constant"] = "linear"
     warmup: Rate = 0.05
     warmup_steps: PositiveInt | None = None
+    late_dropout: Rate = 0.15
     clip_norm: PositiveFloat = 1.0
     clean_text: bool = False
     few_keywords: Share = 0.0
+    joining: Share = 0.2
     substitution: Share = 0.6
     relation_substitution: Share = 0.5
     unknown_words: Share = 0.05
     valid_share: Annotated[float, Field(gt=0, lt=1)] = 0.05
     valid_texts: PositiveInt | None = None
+    select_by: Literal["loss", "bleu"] = "loss"
     validations: PositiveInt = 6
     patience: PositiveInt | None = 3
     checkpoint_seconds: NonNegativeFloat = 60
@@ -143,6 +153,7 @@ class SearchConfig(Section):
     n_best: PositiveInt = 1
     length_penalty: Annotated[float, Field(ge=0, le=10)] = 1.0
     max_length: PositiveInt | None = None
+    max_length_per_triple: NonNegativeInt = 0
     no_repeat_ngram: NonNegativeInt = 0
     top_k: PositiveInt | None = None
     top_p: Annotated[float, Field(gt=0, le=1)] | None = None

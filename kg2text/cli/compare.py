@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from kg2text.cli import options
 from kg2text.errors import UserError
@@ -14,12 +14,21 @@ from kg2text.text.printing import printable
 
 
 def compare(
-    data: options.Data,
-    test: Annotated[Path, Option(metavar="DATA", help="The corpus to score every run on.")],
     out: Annotated[
         Path,
         Option(metavar="DIR", help="The folder for the runs and tables. Finished runs in it are reused."),
     ],
+    data: Annotated[
+        Path | None, Argument(metavar="[DATA]", help="The corpus to train on: a file or a folder.")
+    ] = None,
+    test: Annotated[Path | None, Option(metavar="DATA", help="The corpus to score every run on.")] = None,
+    benchmark: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="In place of DATA and --test: structure generates graphs on which the layer alone decides.",
+        ),
+    ] = None,
     layers: Annotated[
         str,
         Option(
@@ -83,9 +92,10 @@ def compare(
     reuse_freed_memory()
     read = partial(read_examples, encoding=encoding, skip_invalid=skip_invalid)
     summary = comparison.compare(
-        read(data, to_train=True),
-        read(test),
+        read(data, to_train=True) if data else None,
+        read(test) if test else None,
         out,
+        benchmark=benchmark,
         valid=read(valid, to_train=True) if valid else None,
         recipes=_listed(recipes),
         layers=_listed(layers),

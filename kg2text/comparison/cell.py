@@ -1,21 +1,24 @@
 """One system with one seed: its folder, and the work that fills it."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 
+from kg2text.comparison import structure
 from kg2text.comparison.grid import System
-from kg2text.config import changes_between
+from kg2text.config import Config, changes_between, flatten
 from kg2text.data.example import Example
+from kg2text.data.prediction import Prediction
 from kg2text.errors import UserError
 from kg2text.evaluation import evaluate
 from kg2text.io.atomic import write_text
 from kg2text.models.kinds import settings_read
 from kg2text.recipes import apply_settings
 from kg2text.runs.folder import RunFolder
-from kg2text.runs.plugins import code_hashes
+from kg2text.runs.migrations import FORMAT_1_SETTINGS
 from kg2text.training import train
 
 
@@ -27,6 +30,12 @@ class Task(NamedTuple):
     test: list[Example]
     protocol: str | None
     identity: dict[str, Any]
+    benchmark: str | None = None
+
+    def score(self, predictions: Sequence[Prediction]) -> dict[str, Any]:
+        if self.benchmark is None:
+            return evaluate(predictions, self.test, self.protocol)
+        return {"scores": structure.score([prediction.text for prediction in predictions], self.test)}
 
 
 class Cell:
@@ -39,8 +48,10 @@ class Cell:
         settings = settings_read(system.kind, apply_settings(system.config, self.changes), system.plugins)
         self.predictions = path / "predictions.jsonl"
         self._plan, self._result = path / "plan.json", path / "result.json"
-        self._wanted = task.identity | settings | {"code": code_hashes(system.plugins)}
+        self._wanted = task.identity | settings | {"code": system.plugins.code_hashes}
         planned = json.loads(self._plan.read_bytes()) if self._plan.exists() else self._wanted
+        if "training" in planned:
+            planned = _from_format_1(planned, self._wanted)
         if changes := changes_between(planned, self._wanted):
             raise UserError(f"{path} differs, so delete it or choose another --out: {'; '.join(changes)}")
 
@@ -75,6 +86,13 @@ class Cell:
             "parameters": folder.read_manifest()["parameters"],
             "steps": progress["step"],
             "seconds": round(progress["seconds"] - progress["setup_seconds"], 3),
-            **evaluate(predictions, task.test, task.protocol),
+            **task.score(predictions),
         }
         write_text(self._result, json.dumps(result, indent=2) + "\n")
+
+
+def _from_format_1(plan: dict[str, Any], wanted: dict[str, Any]) -> dict[str, Any]:
+    """Such a plan listed all settings in sections, and its hashes of the user's code no longer compare."""
+    known = dict(flatten(Config().model_dump(mode="json"))) | FORMAT_1_SETTINGS | dict(flatten(plan))
+    settings = {key: known.get(key) for key in wanted if "." in key}
+    return wanted | {"data": plan["data"], "protocol": plan["protocol"]} | settings

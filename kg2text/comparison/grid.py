@@ -12,7 +12,7 @@ from kg2text.config import Config, flatten
 from kg2text.data.example import Example
 from kg2text.errors import UserError
 from kg2text.models.base import TextModel
-from kg2text.models.kinds import ignored_among, kind_for, refuse_ignored
+from kg2text.models.kinds import fitted, ignored_among, kind_for, refuse_ignored
 from kg2text.models.plugins import Plugins
 from kg2text.runs.plugins import PLUGIN_SETTINGS, name_of
 from kg2text.training.request import Request
@@ -55,6 +55,7 @@ def build_systems(
     settings: Mapping[str, Any],
     parts: Mapping[str, Any],
     train: Sequence[Example],
+    defaults: Mapping[str, Any] | None = None,
 ) -> list[System]:
     """Every combination of recipe, layer and varied settings, then the first changed by each of `also`.
 
@@ -62,6 +63,7 @@ def build_systems(
 
     Args:
         parts: The transform, encoder and decoder that all rows share, each None if not given.
+        defaults: A benchmark's settings, which hold wherever they have an effect and nothing overrules them.
     """
     labelled = (
         layers.items() if isinstance(layers, Mapping) else [(_layer_name(each), each) for each in layers]
@@ -80,14 +82,15 @@ def build_systems(
     for changes in (dict(flatten(changes)) for changes in also):
         rows.append(rows[0]._replace(changes=rows[0].changes | changes, distinctive=list(changes)))
 
+    shared = dict(flatten(settings))
     systems, shared_ignored = [], []
     for row in rows:
         words = [Path(row.recipe).stem] if len(recipes) > 1 or not layers else []
         words += [row.layer_name] if layers else []
         words += [f"{key}={value}" for key, value in row.changes.items()]
-        system, ignored = _system(" ".join(words), row, dict(flatten(settings)), parts, train)
+        system, ignored = _system(" ".join(words), row, {**(defaults or {}), **shared}, parts, train)
         systems.append(system)
-        shared_ignored.append(ignored)
+        shared_ignored.append(ignored - (set(defaults or ()) - set(shared)))
     first = systems[0]
     refuse_ignored(sorted(set.intersection(*shared_ignored)), first.kind, first.config, first.plugins)
     names = [system.name for system in systems]
@@ -108,7 +111,7 @@ def _system(
     }
     config, plugins, asked = Request(row.recipe, changes, parts).resolve()
     kind = kind_for(config)
-    config = kind.fit_to_data(config, train)
+    config = fitted(kind, config, train, [*asked, *row.distinctive])
     refuse_ignored(row.distinctive, kind, config, plugins)
     ignored = set(ignored_among(asked, kind, config, plugins))
     request = Request(

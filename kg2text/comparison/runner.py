@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from filelock import FileLock
 
-from kg2text.comparison import tables
+from kg2text.comparison import structure, tables
 from kg2text.comparison.cell import Cell, Task
 from kg2text.comparison.grid import Layers, System, build_systems
 from kg2text.comparison.plot import save_plot
@@ -17,14 +17,16 @@ from kg2text.comparison.summary import summarise
 from kg2text.config import flatten
 from kg2text.data.fingerprint import fingerprint
 from kg2text.data.readers import CorpusSource, read_examples
+from kg2text.data.structure.tasks import structure_corpus
 from kg2text.errors import UserError
 from kg2text.evaluation.scores import prepare
 from kg2text.io.atomic import write_text
 from kg2text.models.plugins import ModuleFactory, Transform
 from kg2text.runs.devices import choose_device
+from kg2text.runs.migrations import FORMAT, FORMAT_1_SETTINGS
 from kg2text.runs.processes import require_one_process
 from kg2text.training.corpus import Corpus, with_texts
-from kg2text.training.trial import blaming_plugins, try_out
+from kg2text.training.trial import explaining_failures, try_out
 
 logger = logging.getLogger(__name__)
 
@@ -32,10 +34,11 @@ TRIED = 32
 
 
 def compare(
-    data: CorpusSource,
-    test: CorpusSource,
-    out: str | Path,
+    data: CorpusSource | None = None,
+    test: CorpusSource | None = None,
+    out: str | Path | None = None,
     *,
+    benchmark: str | None = None,
     valid: CorpusSource | None = None,
     recipes: Sequence[str | Path] = ("default",),
     layers: Layers = (),
@@ -59,6 +62,7 @@ def compare(
     Work that is already in `out` is not repeated. Arguments that are not listed here are those of `train`.
 
     Args:
+        benchmark: `structure` generates its own data, in place of `data`, `valid` and `test`.
         recipes, layers, vary: Every combination is a row. `vary` maps a setting to its values;
             `layers` may be a map from the names to show.
         also: Each is a further row: the first row with these settings changed.
@@ -70,6 +74,8 @@ def compare(
         What `results.json` holds, or None while other shards have runs left.
     """
     require_one_process("compare", "start a command for each device, with --shard and --device")
+    if out is None:
+        raise UserError("give the folder for the runs and tables as out")
     out, device, (shard_number, num_shards) = Path(out), choose_device(device), shard
     if seeds < 1 or not 1 <= shard_number <= num_shards:
         raise UserError("seeds must be at least 1, and a shard I/N needs 1 <= I <= N")
@@ -79,10 +85,26 @@ def compare(
     varied = {key for changes in (vary or {}, *also) for key, _ in flatten(changes)}
     if varied & {*budget, "training.seed"}:
         raise UserError("the budget and the seeds are the same for every row, so they cannot be varied")
-    task = _read_task(data, valid, test, protocol)
-    parts = {"transform": transform, "encoder": encoder, "decoder": decoder}
-    systems = build_systems(recipes, layers, vary or {}, also, settings, parts, task.train)
+    if benchmark is None:
+        if data is None or test is None:
+            raise UserError(f"give DATA and --test, or --benchmark {structure.STRUCTURE}")
+        task = _read_task(data, valid, test, protocol)
+    else:
+        if any(given is not None for given in (data, valid, test, protocol)):
+            raise UserError(
+                "a benchmark has its own data and scores: leave out DATA, --valid, --test and --protocol"
+            )
+        task = _benchmark_task(benchmark)
+        own_budget = {} if settings.keys() & budget else {"training.steps": structure.STEPS}
+        settings = own_budget | settings
     marker = out / ".comparison"
+    # Format 1 left the marker empty. New rows in such a folder must be the same model as its old ones.
+    is_format_1 = marker.exists() and not marker.read_bytes()
+    defaults = FORMAT_1_SETTINGS if is_format_1 else {}
+    if benchmark is not None:
+        defaults = structure.SETTINGS
+    parts = {"transform": transform, "encoder": encoder, "decoder": decoder}
+    systems = build_systems(recipes, layers, vary or {}, also, settings, parts, task.train, defaults)
     entries = list(out.iterdir()) if out.exists() else []
     if entries and marker not in entries:
         raise UserError(f"{out} is not empty and holds no comparison: choose another --out")
@@ -93,7 +115,8 @@ def compare(
         raise UserError("shards need a budget of --steps alone")
     _try_out(systems, task)
     out.mkdir(parents=True, exist_ok=True)
-    marker.touch()
+    if not marker.exists():
+        marker.write_text(f"format {FORMAT}\n", encoding="utf-8")
     if steps is None:
         # Its learning rate follows another clock, so it cannot be one of the compared runs.
         logger.info("a pilot run finds the number of steps that the budget allows")
@@ -112,6 +135,13 @@ def compare(
         return None
     with FileLock(out / ".lock"):  # Shards can finish together.
         return _report(summarise(grid), out)
+
+
+def _benchmark_task(name: str) -> Task:
+    if name != structure.STRUCTURE:
+        raise UserError(f"unknown benchmark {name!r}: the only one is {structure.STRUCTURE}")
+    train, valid, test = structure_corpus()
+    return _read_task(train, valid, test, protocol=None)._replace(benchmark=name)
 
 
 def _read_task(
@@ -135,7 +165,7 @@ def _try_out(systems: Sequence[System], task: Task) -> None:
     """A row that cannot be trained should not wait for its turn to fail."""
     examples = with_texts(task.train, "training")[:TRIED]
     for system in systems:
-        with blaming_plugins(system.config, system.plugins):
+        with explaining_failures(system.config, system.plugins):
             model = system.kind.create(system.config, system.plugins, examples, examples)
             try_out(model, system.plugins, Corpus(examples, examples).within(model).train)
 

@@ -7,6 +7,8 @@ from typing import Any
 
 from kg2text.text.printing import one_line
 
+_Table = list[list[str]]
+
 _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -21,25 +23,35 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
 
 
 def caption(summary: dict[str, Any]) -> str:
-    return (
-        f"BLEU after {summary['steps']} steps: mean ± standard deviation over {len(summary['seeds'])} seeds. "
-        "p is a paired test on all examples against the first row."
-    )
+    steps, seeds = summary["steps"], len(summary["seeds"])
+    if "benchmark" in summary:
+        scores = (
+            f"Percentages of facts and of whole texts that are right after {steps} steps: "
+            f"mean and 95% interval over {seeds} seeds."
+        )
+    else:
+        scores = (
+            f"BLEU after {steps} steps: mean ± standard deviation over {seeds} seeds. "
+            "p is a paired test on all examples against the first row."
+        )
+    return f"{scores} Decoded {summary['decoding']}."
 
 
 def markdown(summary: dict[str, Any]) -> str:
-    header, *body = (
-        [re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", cell) for cell in row] for row in _cells(summary)
-    )
-    rule = ["---", *["---:"] * (len(header) - 1)]
-    return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *body)) + f"\n{caption(summary)}\n"
+    blocks = []
+    for table in _tables(summary):
+        header, *body = ([re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", cell) for cell in row] for row in table)
+        rule = ["---", *["---:"] * (len(header) - 1)]
+        blocks.append("".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *body)))
+    return "\n".join([*blocks, caption(summary)]) + "\n"
 
 
 def latex(summary: dict[str, Any]) -> str:
-    table, escapes = _cells(summary), str.maketrans(_LATEX)
-    header, *body = (" & ".join(cell.translate(escapes) for cell in row) + r" \\" for row in table)
-    begin = r"\begin{tabular}{l" + "r" * (len(table[0]) - 1) + "}"
-    lines = [f"% {caption(summary)}", begin, r"\hline", header, r"\hline", *body, r"\hline", r"\end{tabular}"]
+    lines, escapes = [f"% {caption(summary)}"], str.maketrans(_LATEX)
+    for table in _tables(summary):
+        header, *body = (" & ".join(cell.translate(escapes) for cell in row) + r" \\" for row in table)
+        begin = r"\begin{tabular}{l" + "r" * (len(table[0]) - 1) + "}"
+        lines += [begin, r"\hline", header, r"\hline", *body, r"\hline", r"\end{tabular}"]
     return "\n".join(lines) + "\n"
 
 
@@ -48,7 +60,7 @@ def comma_separated(summary: dict[str, Any]) -> str:
     records = [
         {"system": _inert(row["system"]), "group": _inert(group)}
         | {key: row[key] for key in ("parameters", "steps_per_second")}
-        | {key: value for key, value in scores.items() if key != "bleu_by_seed"}
+        | {key: value for key, value in scores.items() if not key.endswith("_by_seed")}
         for row in summary["rows"]
         for group, scores in row["groups"].items()
     ]
@@ -59,20 +71,37 @@ def comma_separated(summary: dict[str, Any]) -> str:
     return text.getvalue()
 
 
-def _cells(summary: dict[str, Any]) -> list[list[str]]:
+def _tables(summary: dict[str, Any]) -> list[_Table]:
+    if "benchmark" in summary:
+        tables = [_task_table(summary, task) for task in summary["chance"]]
+    else:
+        tables = [_bleu_table(summary)]
+    return [[[one_line(cell) for cell in row] for row in table] for table in tables]
+
+
+def _task_table(summary: dict[str, Any], task: str) -> _Table:
+    names = ("facts", "texts")
+    table = [[task, *names]]
+    for row in summary["rows"]:
+        scores = row["groups"][task]
+        table.append([row["system"], *(_with_error(scores[n], scores[f"{n}_interval"]) for n in names)])
+    return [*table, ["chance", *(f"{summary['chance'][task][name]:.1f}" for name in names)]]
+
+
+def _with_error(mean: float, error: float | None) -> str:
+    return f"{mean:.1f}" if error is None else f"{mean:.1f} ± {error:.1f}"
+
+
+def _bleu_table(summary: dict[str, Any]) -> _Table:
     table = [["system", *summary["rows"][0]["groups"], "p", "parameters", "steps/s"]]
     for row in summary["rows"]:
-        scores = [
-            f"{group['bleu']:.1f}"
-            + ("" if group["bleu_spread"] is None else f" ± {group['bleu_spread']:.1f}")
-            for group in row["groups"].values()
-        ]
+        scores = [_with_error(group["bleu"], group["bleu_spread"]) for group in row["groups"].values()]
         p_value = row["groups"]["all"]["p_value"]
         test = "" if p_value is None else "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
         table.append(
             [row["system"], *scores, test, f"{row['parameters']:,}", f"{row['steps_per_second']:.1f}"]
         )
-    return [[one_line(cell) for cell in row] for row in table]
+    return table
 
 
 def _inert(name: str) -> str:

@@ -28,7 +28,7 @@ from kg2text.models.kinds import settings_read
 from kg2text.models.plugins import ModuleFactory, Plugins, Transform
 from kg2text.runs.devices import choose_device, deterministic, explaining_memory
 from kg2text.runs.folder import RunFolder, RunSetup
-from kg2text.runs.plugins import code_hashes, require_same_code, resolve_plugins
+from kg2text.runs.plugins import require_same_code, resolve_plugins
 from kg2text.runs.processes import Processes, launched
 from kg2text.runs.weights import distinct_state, load_state, rebuild_model
 from kg2text.search import Constraint, Hypothesis, NoRepeatedNgrams, SearchState, beam_search, sample
@@ -136,7 +136,7 @@ class Generator:
             "kind": model.kind,
             "parameters": sum(parameter.numel() for parameter in model.parameters()),
             "edge_inputs": model.used_edge_inputs(),
-            "code": code_hashes(self.plugins),
+            "code": self.plugins.code_hashes,
         }
         settings = settings_read(type(model), self.config, self.plugins)
         return RunSetup(manifest, settings, model.definition(), self.lexicon.to_dict())
@@ -158,6 +158,8 @@ class Generator:
                 )
             # Asking for a beam overrules a run that samples by default.
             changes = {"top_k": None, "top_p": None, "temperature": 1.0} | changes
+        if "max_length" in changes:  # A limit that is asked for holds for inputs of any size.
+            changes = {"max_length_per_triple": 0} | changes
         return updated(self.config.search, changes)
 
     @torch.inference_mode()
@@ -177,7 +179,13 @@ class Generator:
             if config.grounding:
                 rules.append(Grounding(example, item, support, self.model.end_id))
         batch = self.model.collate(encoded)
-        limits = [min(config.max_length, item.max_new_tokens) for item in encoded]
+        limits = [
+            min(
+                max(config.max_length, config.max_length_per_triple * len(example.triples)),
+                item.max_new_tokens,
+            )
+            for example, item in zip(examples, encoded, strict=True)
+        ]
         state = SearchState(self.model, batch, constraints, limits, config.length_penalty)
         if not config.samples:
             return beam_search(state, config.beam_size)

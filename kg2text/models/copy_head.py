@@ -6,8 +6,9 @@ from torch.nn import functional as F
 
 from graphs.ops import scatter
 from kg2text.config import ModelConfig
+from kg2text.models.guidance import EdgeScores, MentionBias
 from kg2text.models.inputs import CopySource
-from kg2text.models.mention_features import MentionBias, Mentions
+from kg2text.models.mention_features import Mentions
 from kg2text.models.mixture_loss import IMPOSSIBLE, OutputLayer, mixture_loss
 from kg2text.models.vocabulary import PAD
 from kg2text.search import Step
@@ -45,16 +46,20 @@ class CopyHead(VocabularyHead):
         if normalize:
             self.norm = nn.LayerNorm(in_channels, eps=1e-12, elementwise_affine=False)
         self.query = nn.Linear(in_channels, config.channels)
-        self.mention_bias = MentionBias(1) if config.track_mentions else None
+        self.mention_bias = MentionBias(1, config.tracks_facts) if config.track_mentions else None
         self.gate = nn.Linear(in_channels, 1)
+        self.edge_scores = EdgeScores(in_channels, config.channels) if config.tracks_facts else None
 
     def copy_log_probs(
         self, states: Tensor, keys: Tensor, source: CopySource, mentions: Mentions | None
     ) -> Tensor:
         """[B, T, S]: one softmax over the tokens of keywords, entities and relations."""
-        scores = (self.query(self.norm(states)) @ keys.mT).float() * keys.size(2) ** -0.5
+        states = self.norm(states)
+        scores = (self.query(states) @ keys.mT).float() * keys.size(2) ** -0.5
         if self.mention_bias is not None:
             scores = scores + self.mention_bias(mentions).squeeze(1)
+        if self.edge_scores is not None and mentions is not None:
+            scores = scores + self.edge_scores(states, keys, source, mentions.facts)
         return scores.masked_fill(~source.mask.unsqueeze(1), IMPOSSIBLE).log_softmax(dim=2)
 
     def loss(

@@ -55,10 +55,22 @@ class GraphBuilder:
         return self.structure(Data(num_nodes=num_nodes, edge_index=edge_index, edge_type=edge_type))
 
 
+def relation_node_triples(data: Data) -> list[tuple[int, int, int]]:
+    """The subject, relation and object nodes of each triple of a Levi graph, as its edges have them."""
+    node_types = data.node_type.tolist()
+    subjects, objects = {}, {}
+    for source, target, edge_type in zip(*data.edge_index.tolist(), data.edge_type.tolist(), strict=True):
+        # A symmetric graph also has the mirror image of each edge, with the same type.
+        if edge_type == EdgeType.SUBJECT_TO_RELATION and node_types[target] == NodeType.RELATION:
+            subjects[target] = source
+        elif edge_type == EdgeType.RELATION_TO_OBJECT and node_types[source] == NodeType.RELATION:
+            objects[source] = target
+    return [(subject, node, objects[node]) for node, subject in subjects.items() if node in objects]
+
+
 def flatten_graph(graph: KnowledgeGraph) -> Data:
     """GraphSeq's input, as nodes without edges: each triple in the order given, then the lone entities."""
-    linked = {key for triple in graph.triples for key in (triple.subject, triple.object)}
-    lone = [graph.label(key) for key in graph.entities if key not in linked]
+    lone = [graph.label(key) for key in graph.lone_entities]
     labels = [label for s, p, o in graph.triples for label in (graph.label(s), p, graph.label(o))]
     data = TypedGraph()(Data(label=labels + lone))
     data.node_type[1 : len(labels) : 3] = NodeType.RELATION

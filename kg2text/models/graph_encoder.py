@@ -6,8 +6,8 @@ from typing import Protocol
 from torch import Tensor, nn
 from torch_geometric.data import Data
 
-from graphs.nn import GraphEncoder
-from kg2text.config import GraphConfig, ModelConfig
+from graphs.nn import LAYERS, GraphEncoder
+from kg2text.config import Config, GraphConfig, ModelConfig
 from kg2text.errors import UserError
 from kg2text.models.plugins import Plugins, build_own, own_settings
 
@@ -54,14 +54,27 @@ def build_graph_encoder(config: ModelConfig, num_layers: int, plugins: Plugins) 
     )
 
 
-def graph_encoder_settings(config: ModelConfig, plugins: Plugins) -> set[str]:
+def graph_encoder_settings(whole: Config, plugins: Plugins) -> set[str]:
     """The settings that shape the graph and its encoder."""
+    config = whole.model
     if not config.reads_graph:
         return set()
-    settings = {f"graph.{field}" for field in GraphConfig.model_fields} | {"model.channels", "model.edge_dim"}
+    settings = {f"graph.{field}" for field in GraphConfig.model_fields} | {"model.channels"}
+    if not whole.graph.levi or _takes_edge_features(plugins):
+        settings.add("model.edge_dim")
     if plugins.encoder is not None:
         return settings | own_settings("encoder", plugins.encoder)
     fields = ["encoder_layers", "hidden_channels", "layer", "layer_options", "global_attention"]
     if config.global_attention:
         fields.append("heads")
     return settings | {f"model.{field}" for field in fields}
+
+
+def _takes_edge_features(plugins: Plugins) -> bool:
+    if plugins.encoder is not None:
+        return "edge_dim" in inspect.signature(plugins.encoder).parameters
+    # A user's layer may take `edge_attr` without naming its width.
+    return (
+        not isinstance(plugins.layer, str)
+        or "edge_dim" in inspect.signature(LAYERS[plugins.layer]).parameters
+    )

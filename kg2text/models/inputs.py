@@ -4,9 +4,11 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+import torch
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 from torch_geometric.data import Batch, Data
 
 from kg2text.models.vocabulary import CASE, PAD, ExampleVocabulary
@@ -20,12 +22,15 @@ class Kind(IntEnum):
 
 
 class CopySource(NamedTuple):
-    """The tokens that can be copied, label by label and keywords first. Each field is [B, S].
+    """The tokens that can be copied, label by label and keywords first. Fields are [B, S].
 
     Attributes:
         position: The token's place in its label.
         length: The number of tokens in its label.
         owner: The row of its state, among the example's keyword tokens or among its nodes.
+        facts: [B, F, 6], if the model tracks facts. For each triple: where its subject, relation and object
+            start among the tokens; how many sentences must name both ends to state it, which is 0 for
+            padding; and whether its subject, and its object, are in no other triple.
     """
 
     ids: Tensor
@@ -33,6 +38,19 @@ class CopySource(NamedTuple):
     length: Tensor
     kind: Tensor
     owner: Tensor
+    facts: Tensor | None = None
+
+    @classmethod
+    def collate(cls, tokens: Sequence[Tensor], facts: Sequence[Tensor | None]) -> Self:
+        """Pads each example's tokens [S, 5] and facts [F, 6]."""
+        ids, position, length, kind, owner = pad_sequence(list(tokens), True).permute(2, 0, 1).contiguous()
+        tables = [table for table in facts if table is not None]
+        return cls(ids, position, length, kind, owner, pad_sequence(tables, True) if tables else None)
+
+    @property
+    def label_start(self) -> Tensor:
+        """The place of the first token of each token's label."""
+        return torch.arange(self.ids.size(1), device=self.ids.device) - self.position
 
     @property
     def mask(self) -> Tensor:
@@ -44,7 +62,7 @@ class EncodedExample:
     """One example as tensors.
 
     Attributes:
-        source: [S, 5], the fields of `CopySource`.
+        source, facts: [S, 5] and [F, 6], the fields of `CopySource`.
         graph: Beside its edges, `tokens` [n, 3] holds the id, position and label length of the tokens of
             its nodes, and `token_counts` [N] how many each node has. If its `num_relations` relations are
             edges, `relation_tokens` and `relation_token_counts` hold their ids.
@@ -52,6 +70,7 @@ class EncodedExample:
     """
 
     source: Tensor
+    facts: Tensor | None
     graph: Data | None
     target: Tensor
     labels: list[list[int]]

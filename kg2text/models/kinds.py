@@ -1,9 +1,10 @@
 """The table of model kinds, and which settings each of them reads."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from kg2text.config import Config, flatten, setting_of
+from kg2text.data.example import Example
 from kg2text.errors import UserError
 from kg2text.models.base import TextModel
 from kg2text.models.plugins import Plugins
@@ -27,6 +28,16 @@ def kind_for(config: Config) -> type[TextModel]:
     if config.backbone.name is None:
         return CopyModel
     return DoubleHeadsModel if family_of(config.backbone.name) in DECODER_FAMILIES else EncoderDecoderModel
+
+
+def fitted(kind: type[TextModel], config: Config, train: Sequence[Example], asked: Collection[str]) -> Config:
+    """The config without the parts that the data would leave untrained, unless a user asked for one."""
+    result = kind.fit_to_data(config, train)
+    if "model.encoder" in asked and result.model.encoder != config.model.encoder:
+        raise UserError(
+            f"model.encoder={config.model.encoder} would have no effect: the training data has only keywords"
+        )
+    return result
 
 
 def settings_read(kind: type[TextModel], config: Config, plugins: Plugins) -> dict[str, Any]:

@@ -17,9 +17,10 @@ A token's match length is the number of tokens, up to it in its label, with whic
 from typing import NamedTuple
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from graphs.ops import scatter
+from kg2text.models.fact_tracking import FactState, FactStatus, track_facts
 from kg2text.models.inputs import CopySource, Kind
 from kg2text.models.vocabulary import CASE
 
@@ -30,29 +31,36 @@ DEGREES = 4
 
 
 class MentionState(NamedTuple):
-    """Each field is [B, S], and about the last token read."""
+    """Where things stand after the last token read. Tensors are [B, S]."""
 
     run: Tensor  # How many tokens of the text match the label up to this token.
     tentative: Tensor  # The share of the label in the longest match, which may yet grow into another name.
     settled: Tensor  # The largest share in a match that has ended.
+    facts: FactState | None
 
     @classmethod
     def start(cls, source: CopySource) -> "MentionState":
-        return cls(*[torch.zeros_like(source.ids, dtype=torch.float)] * 3)
+        zeros = torch.zeros_like(source.ids, dtype=torch.float)
+        return cls(zeros, zeros, zeros, None if source.facts is None else FactState.start(source.facts))
 
 
 class Mentions(NamedTuple):
-    """Each field is [B, T, S]."""
+    """Where things stand after each token. Tensors are [B, T, S]."""
 
     status: Tensor  # A class that joins kind, continuation and degree.
     just_read: Tensor  # Weights on the tokens that the last one matches; the longest match has most.
     pending: Tensor  # Weights on the tokens of keywords and entities that are still to be mentioned.
+    facts: FactStatus | None
 
 
 def track_mentions(
-    ids: Tensor, source: CopySource, state: MentionState, case_id: int | None = CASE
+    ids: Tensor, source: CopySource, state: MentionState, full_stops: Tensor, case_id: int | None = CASE
 ) -> tuple[Mentions, MentionState]:
-    """Reads `ids` [B, T], and says where things stand after each."""
+    """Reads `ids` [B, T], and says where things stand after each.
+
+    Args:
+        full_stops: The ids of the tokens that end a sentence.
+    """
     # A case mark does not interrupt a name.
     skipped = (ids == (-1 if case_id is None else case_id)).unsqueeze(2)
     history = _match_lengths(ids, skipped, source, state.run)
@@ -65,8 +73,9 @@ def track_mentions(
     # A match that the next token does not lengthen has ended, and its share is kept from then on.
     ended = (longest[:, 1:] <= longest[:, :-1]) & ~skipped
     share_before = torch.cat([state.tentative.unsqueeze(1), share[:, :-1]], dim=1)
-    settled = torch.maximum((share_before * ended).cummax(dim=1).values, state.settled.unsqueeze(1))
-    mentioned = _largest_in_label(torch.maximum(settled, share), position)
+    finished = share_before * ended
+    settled = torch.maximum(finished.cummax(dim=1).values, state.settled.unsqueeze(1))
+    mentioned = _largest_in_label(torch.maximum(settled, share), source)
 
     lead = run.roll(1, dims=2) * (position > 0)  # The match that each token would lengthen.
     continuation = (lead > 0) * (1 + (lead > 1).long() + 2 * (lead == position))
@@ -76,12 +85,18 @@ def track_mentions(
     just_read = (run > 0) * (2 * (run - longest[:, 1:])).exp()
     is_name = source.mask & (source.kind != Kind.RELATION)
     pending = (1 - mentioned) * is_name.unsqueeze(1) / length
+    facts, fact_state = None, None
+    if source.facts is not None and state.facts is not None:
+        # A point inside a name, as in "A.C. Milan", ends nothing.
+        stops = (ids.unsqueeze(2) == full_stops).any(dim=2) & (longest[:, 1:, 0] <= 1)
+        facts, fact_state = track_facts(share, finished, stops, source, source.facts, state.facts)
     mentions = Mentions(
         status,
         just_read / just_read.sum(dim=2, keepdim=True).clamp(min=1),
         pending / (1 + pending.sum(dim=2, keepdim=True)).sqrt(),
+        facts,
     )
-    return mentions, MentionState(run[:, -1], share[:, -1], settled[:, -1])
+    return mentions, MentionState(run[:, -1], share[:, -1], settled[:, -1], fact_state)
 
 
 def _match_lengths(ids: Tensor, skipped: Tensor, source: CopySource, before: Tensor) -> Tensor:
@@ -95,37 +110,7 @@ def _match_lengths(ids: Tensor, skipped: Tensor, source: CopySource, before: Ten
     return torch.stack(runs, dim=1)
 
 
-def _largest_in_label(values: Tensor, position: Tensor) -> Tensor:
+def _largest_in_label(values: Tensor, source: CopySource) -> Tensor:
     """Gives every token of a label the largest of that label's `values` [B, T, S]."""
-    num_tokens = values.size(2)
-    first_token = (torch.arange(num_tokens, device=values.device) - position).expand_as(values)
-    return scatter(values, first_token, num_tokens, dim=2, reduce="max").gather(2, first_token)
-
-
-class MentionInput(nn.Module):
-    """What the decoder is told at each step: where in the input it is, and what is left."""
-
-    def __init__(self, channels: int) -> None:
-        super().__init__()
-        self.linear = nn.Linear(2 * channels, channels, bias=False)
-
-    def forward(self, mentions: Mentions, tokens: Tensor) -> Tensor:
-        weights = torch.stack([mentions.just_read, mentions.pending], dim=2).flatten(1, 2)
-        return self.linear((weights.to(tokens.dtype) @ tokens).unflatten(1, (-1, 2)).flatten(2))
-
-
-class MentionBias(nn.Module):
-    """A learnt attention bias per head for each status."""
-
-    # Adam moves a weight by about the learning rate per step; unscaled, a bias would take thousands.
-    SCALE = 10.0
-
-    def __init__(self, heads: int) -> None:
-        super().__init__()
-        self.bias = nn.Parameter(torch.zeros(heads, len(Kind) * CONTINUATIONS * DEGREES))
-
-    def forward(self, mentions: Mentions) -> Tensor:
-        """[B, H, T, S]."""
-        status = mentions.status
-        bias = (self.bias * self.SCALE).gather(1, status.view(1, -1).expand(len(self.bias), -1))
-        return bias.unflatten(1, status.shape).transpose(0, 1)
+    label_start = source.label_start.unsqueeze(1).expand_as(values)
+    return scatter(values, label_start, values.size(2), dim=2, reduce="max").gather(2, label_start)

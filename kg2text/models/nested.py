@@ -14,6 +14,11 @@ def select_rows(value: Any, rows: Tensor) -> Any:
     return _map(lambda tensor: tensor.index_select(0, rows), value)
 
 
+def group_rows(value: Any, groups: int) -> Any:
+    """Turns every tensor [rows, T, ...] into [groups, rows * T / groups, ...]."""
+    return _map(lambda tensor: tensor.reshape(groups, -1, *tensor.shape[2:]), value)
+
+
 def to_device(value: Any, device: torch.device) -> Any:
     # Copied, because PyG moves a graph in place.
     return _map(lambda part: (copy.copy(part) if isinstance(part, Data) else part).to(device), value)

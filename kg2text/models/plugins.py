@@ -1,7 +1,7 @@
 """The parts of a model that a user may replace with their own code."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from torch import nn
@@ -24,6 +24,8 @@ class Plugins(NamedTuple):
     transform: Transform | None = None
     encoder: ModuleFactory | None = None
     decoder: ModuleFactory | None = None
+    # A hash for each part that is the user's own, taken before it could change its own state.
+    code_hashes: Mapping[str, Mapping[str, str]] = {}
 
 
 def build_own(part: str, factory: ModuleFactory, config: ModelConfig, **overrides: Any) -> nn.Module:

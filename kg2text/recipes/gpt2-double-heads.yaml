@@ -19,6 +19,8 @@ training:
   warmup_steps: 50
   clean_text: true
   few_keywords: 0.3
+  late_dropout: 0.0
+  joining: 0.0
   substitution: 0.0
   valid_texts: 24
   validations: 3

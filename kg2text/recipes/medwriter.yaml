@@ -24,6 +24,8 @@ training:
   weight_decay: 0.0
   schedule: constant
   warmup: 0.0
+  late_dropout: 0.0
+  joining: 0.0
   substitution: 0.0
   validations: 30
   patience: null

@@ -13,7 +13,7 @@ from typing import Any
 
 _SCALARS = (bool, int, float, str, bytes, type(None))
 # Functions that refer to each other would have no end.
-_DEEPEST = 8
+_DEEPEST = 10
 
 
 def code_hash(plugin: Any) -> dict[str, str]:
@@ -63,15 +63,26 @@ def _describe(value: Any, with_code: bool, depth: int = 0) -> Any:
     if isinstance(value, FunctionType):
         if not _is_users(value):
             return value.__name__
-        captured = inspect.getclosurevars(value).nonlocals
-        # A list or a dict that a function has captured is more likely its state than its setting.
-        fixed = {key: part for key, part in captured.items() if isinstance(part, _SCALARS) or callable(part)}
-        fixed.pop("__class__", None)
-        arguments = inner([value.__defaults__, value.__kwdefaults__, fixed])
-        return [arguments, inner(value.__code__)] if with_code else arguments
+        variables = inspect.getclosurevars(value)
+        captured = {name: part for name, part in variables.nonlocals.items() if _is_setting(part)}
+        captured.pop("__class__", None)
+        used = {name: part for name, part in variables.globals.items() if callable(part)}
+        if depth == 0:  # A factory's global is an argument. A method's is more likely a switch for debugging.
+            captured |= {name: part for name, part in variables.globals.items() if isinstance(part, _SCALARS)}
+        arguments = inner([value.__defaults__, value.__kwdefaults__, captured])
+        return [arguments, inner(value.__code__), inner(used)] if with_code else arguments
+    if inspect.isbuiltin(value):
+        return value.__name__
     if isinstance(value, type):
         return [value.__name__, inner(_methods(value))] if with_code else value.__name__
     return [inner(type(value)), inner(_constructor_arguments(value))]
+
+
+def _is_setting(captured: Any) -> bool:
+    """A list that a function has captured is more likely its state."""
+    if isinstance(captured, dict):
+        return all(map(_is_setting, captured.values()))
+    return isinstance(captured, (*_SCALARS, tuple)) or callable(captured)
 
 
 def _operands(code: CodeType) -> list[Any]:

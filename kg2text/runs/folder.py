@@ -170,7 +170,8 @@ class RunFolder:
         if "weights_sha256" in before and hashlib.sha256(content).hexdigest() not in expected:
             raise UserError(
                 f"{self.weights} is damaged, or is another run's: "
-                f"its checksum is not that in {self.manifest.name}"
+                f"its checksum is not that in {self.manifest.name}. Copy it again, or delete it and let "
+                "train --resume write the checkpoint's weights"
             )
         return content
 

@@ -40,7 +40,9 @@ def resolve_plugins(config: Config, given: Mapping[str, Any] | None = None) -> P
             name = config.graph.transform
             raise UserError(f"the transform {name} must be built without arguments: {error}") from error
     parts["layer"] = parts["layer"] or config.model.layer
-    return Plugins(**parts)
+    return Plugins(
+        **parts, code_hashes={part: code_hash(code) for part, code in parts.items() if callable(code)}
+    )
 
 
 def plugin_settings(given: Mapping[str, Any]) -> dict[str, str]:
@@ -58,14 +60,9 @@ def name_of(plugin: Any) -> str:
     return f"{named.__module__}:{named.__qualname__}"
 
 
-def code_hashes(plugins: Plugins) -> dict[str, dict[str, str]]:
-    """A hash for each part that is the user's own."""
-    return {part: code_hash(code) for part, code in plugins._asdict().items() if callable(code)}
-
-
 def require_same_code(recorded: Mapping[str, Mapping[str, str]], plugins: Plugins) -> None:
     """Other code with the same parameters would load the run's weights, and write nonsense."""
-    for part, given in code_hashes(plugins).items():
+    for part, given in plugins.code_hashes.items():
         if part in recorded and (what := difference(recorded[part], given)):
             raise UserError(
                 f"the run was trained with a {part} of other {what}: pass the same {part}, or, if you know "

@@ -97,7 +97,8 @@ def train(
 
         processes.from_main(claim)
         with explaining_memory("lower model.channels, the number of layers or tokenizer.vocab_size"):
-            trainer = Trainer(generator.model.to(device), prepared.corpus, config, folder, processes, started)
+            generator.model.to(device)
+            trainer = Trainer(generator, prepared.corpus, folder, processes, started)
         trainer.run()
         load_state(generator.model.eval(), processes.from_main(folder.read_weights))
     return generator

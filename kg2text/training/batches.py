@@ -10,6 +10,7 @@ from kg2text.data.batching import bucket
 from kg2text.data.example import Example
 from kg2text.models.base import Encoded, TextModel, TooLongError
 from kg2text.training.distractors import Distractors
+from kg2text.training.joining import Joining
 from kg2text.training.substitution import Substitution
 
 # Examples are encoded and sorted by size this many at a time.
@@ -29,6 +30,7 @@ class TrainingBatches:
         self.substitute = (
             Substitution(examples, config.relation_substitution) if config.substitution else None
         )
+        self.join = Joining(self.pairs) if config.joining else None
         self.distractors = Distractors(examples) if model.num_distractors else None
         self._unchanged: dict[int, Encoded] = {}
         self._cache_left = KEPT_SIZE
@@ -63,6 +65,8 @@ class TrainingBatches:
         token_dropout = random if random.random() < config.unknown_words else None
         if config.few_keywords and random.random() < config.few_keywords:
             variant = _with_few_keywords(variant, random)
+        if self.join is not None and random.random() < config.joining:
+            variant = self.join(variant, random)
         if self.substitute is not None and random.random() < config.substitution:
             variant = self.substitute(variant, random)
         if token_dropout or variant is not example:

@@ -1,17 +1,18 @@
 """The three ways to a model that is ready for the trainer: anew, from another run, or where a run stopped."""
 
+import logging
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 
-from kg2text.config import BUDGET, Config, changes_between, updated
+from kg2text.config import BUDGET, Config, SearchConfig, changes_between, flatten, updated
 from kg2text.data.readers import CorpusSource
 from kg2text.errors import UserError
 from kg2text.generation.generator import Generator
 from kg2text.generation.lexicon import TrainingLexicon
 from kg2text.models.base import Definition, TextModel
-from kg2text.models.kinds import kind_for, refuse_ignored, settings_read
+from kg2text.models.kinds import fitted, kind_for, refuse_ignored, settings_read
 from kg2text.models.plugins import Plugins
 from kg2text.runs.folder import RunFolder, RunSetup
 from kg2text.runs.plugins import require_same_code
@@ -19,7 +20,9 @@ from kg2text.runs.processes import Processes
 from kg2text.runs.weights import load_state, rebuild_model, stored_kind, with_new_tokens
 from kg2text.training.corpus import Corpus
 from kg2text.training.request import Request
-from kg2text.training.trial import blaming_plugins, try_out
+from kg2text.training.trial import explaining_failures, try_out
+
+logger = logging.getLogger(__name__)
 
 # What may differ when a run is resumed.
 _EXECUTION = ("micro_batches", "precision", "deterministic", "checkpoint_seconds", "tensorboard")
@@ -29,6 +32,7 @@ TUNABLE = {
     *("model.dropout", "model.label_smoothing"),
     *("backbone.frozen", "backbone.choices", "backbone.lm_weight", "backbone.choice_weight"),
 }
+_LENGTH_LIMITS = {"max_length", "max_length_per_triple"}
 
 
 class Prepared(NamedTuple):
@@ -57,7 +61,7 @@ class Preparation(NamedTuple):
         kind = self.processes.from_main(lambda: kind_for(config))
         refuse_ignored(asked, kind, config, plugins)  # At once, and again when the data has had its say.
         corpus, origin = self._read_corpus(config)
-        config = kind.fit_to_data(config, corpus.train)
+        config = fitted(kind, config, corpus.train, asked)
         refuse_ignored(asked, kind, config, plugins)
 
         torch.manual_seed(config.training.seed)
@@ -72,14 +76,22 @@ class Preparation(NamedTuple):
         )
         kind = stored_kind(parent, setup)
         # The parent's length limit was fitted to its own data, so it is only a lower bound here.
-        config, plugins, asked = self.request.resolve(updated(setup.config, {"search.max_length": None}))
+        unlimited = updated(setup.config, {"search": SearchConfig().model_dump(include=_LENGTH_LIMITS)})
+        config, plugins, asked = self.request.resolve(unlimited, _kept(setup))
         config = _without_path(config)
         before, now = (_architecture(kind, each, plugins) for each in (setup.config, config))
         if differences := changes_between(before, now):
             raise UserError(f"fine-tuning keeps the architecture of {parent.path}: {'; '.join(differences)}")
-        refuse_ignored(asked, kind, config, plugins)
+        values = dict(flatten(config.model_dump()))
+        refuse_ignored(
+            [key for key in asked if values.get(key) != setup.settings.get(key)], kind, config, plugins
+        )
         require_same_code(setup.manifest.get("code", {}), plugins)
         corpus, origin = self._read_corpus(config)
+        if config.model.encoder == "none" and any(example.triples for example in corpus.train):
+            logger.warning(
+                "%s reads only keywords and names, so it will not learn the relations", parent.path
+            )
 
         torch.manual_seed(config.training.seed)
         with parent.reading_definition():
@@ -89,6 +101,8 @@ class Preparation(NamedTuple):
         config = _completed(config, model, corpus, at_least=setup.config.search.max_length or 0)
         lexicon = TrainingLexicon.of_run(parent, setup).merged(TrainingLexicon.of(corpus.train))
         origin["init_from"] = {"weights_sha256": checksum}
+        if "predates" in setup.manifest:
+            origin["predates"] = setup.manifest["predates"]
         return _tried(Generator(model, config, lexicon, plugins=plugins), corpus, origin)
 
     def resumed(self, folder: RunFolder, parent: RunFolder | None) -> Prepared:
@@ -98,12 +112,13 @@ class Preparation(NamedTuple):
         kind, stored, fine_tuned = stored_kind(folder, setup), setup.config, "init_from" in setup.manifest
         # A recipe says everything anew, unless it was applied to another run's settings in the first place.
         anew = self.request.recipe is not None and not fine_tuned
-        config, plugins, asked = self.request.resolve(None if anew else stored)
+        config, plugins, asked = self.request.resolve(None if anew else stored, _kept(setup))
         corpus, origin = self._read_corpus(config)
         if anew:
             config = kind.fit_to_data(config, corpus.train)
-        max_length = config.search.max_length or stored.search.max_length
-        config = _without_path(updated(config, {"search.max_length": max_length}))
+        if config.search.max_length is None:
+            config = updated(config, {"search": stored.search.model_dump(include=_LENGTH_LIMITS)})
+        config = _without_path(config)
 
         def check() -> None:
             differences = _changed_settings(kind, stored, config, plugins)
@@ -112,11 +127,13 @@ class Preparation(NamedTuple):
                 raise UserError(f"cannot resume {folder.path}: {'; '.join(differences)}")
 
         self.processes.from_main(check)
-        refuse_ignored(asked, kind, config, plugins)
+        if (
+            "predates" not in setup.manifest
+        ):  # Otherwise the command that began the run may have had such settings.
+            refuse_ignored(asked, kind, config, plugins)
         require_same_code(setup.manifest.get("code", {}), plugins)
         model = rebuild_model(folder, setup, config, plugins)
-        if fine_tuned:
-            origin["init_from"] = setup.manifest["init_from"]
+        origin |= {key: setup.manifest[key] for key in ("init_from", "predates") if key in setup.manifest}
         lexicon = TrainingLexicon.of_run(folder, setup)
         return _tried(Generator(model, config, lexicon, plugins=plugins), corpus, origin)
 
@@ -131,7 +148,7 @@ class Preparation(NamedTuple):
         created: list[TextModel] = []
 
         def create() -> Definition:
-            with blaming_plugins(config, plugins):
+            with explaining_failures(config, plugins):
                 created.append(kind.create(config, plugins, corpus.train, corpus.valid))
             return created[0].definition()
 
@@ -139,8 +156,14 @@ class Preparation(NamedTuple):
         return created[0] if created else kind.rebuild(config, plugins, definition)
 
 
+def _kept(setup: RunSetup) -> dict[str, Any]:
+    """What naming a recipe must not change in a run: settings newer than the run, and what its data set."""
+    keys = (*setup.manifest.get("predates", ()), "model.topic_encoder")
+    return {key: setup.settings[key] for key in keys if key in setup.settings}
+
+
 def _tried(generator: Generator, corpus: Corpus, origin: dict[str, Any]) -> Prepared:
-    with blaming_plugins(generator.config, generator.plugins):
+    with explaining_failures(generator.config, generator.plugins):
         readable = corpus.within(generator.model)
         try_out(generator.model, generator.plugins, readable.train)
     return Prepared(generator, readable, origin)
@@ -152,7 +175,11 @@ def _completed(config: Config, model: TextModel, corpus: Corpus, at_least: int =
         longest = max(
             model.featurizer.count_tokens(text) for example in corpus.train for text in example.text
         )
-        config = updated(config, {"search.max_length": max(longest + longest // 4 + 32, at_least)})
+        limit = max(longest + longest // 4 + 32, at_least)
+        most_triples = max(len(example.triples) for example in corpus.train)
+        # So an input that is larger than any in training gets a limit in proportion.
+        per_triple = config.search.max_length_per_triple or (limit // most_triples if most_triples else 0)
+        config = updated(config, {"search.max_length": limit, "search.max_length_per_triple": per_triple})
     return _without_path(config)
 
 

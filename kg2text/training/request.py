@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kg2text.config import Config, flatten
+from kg2text.config import Config, flatten, updated
 from kg2text.models.plugins import Plugins
 from kg2text.recipes import RECIPES, apply_settings, load_recipe, recipe_settings
-from kg2text.runs.folder import RunFolder
 from kg2text.runs.plugins import PLUGIN_SETTINGS, plugin_settings, resolve_plugins
 
 
@@ -36,12 +35,21 @@ class Request(NamedTuple):
     changes: Mapping[str, Any]
     parts: Mapping[str, Any]
 
-    def resolve(self, stored: Config | None = None) -> Resolved:
+    def resolve(self, stored: Config | None = None, kept: Mapping[str, Any] | None = None) -> Resolved:
         """Applies the request to a run's settings, or else to the defaults.
 
         Code is imported only if the caller named it, never because a run does.
+
+        Args:
+            kept: A run's settings that a recipe does not overrule.
         """
-        base, written = self._apply_recipe(stored)
+        written = {} if self.recipe is None else recipe_settings(self.recipe)
+        base = stored or Config()
+        if self.recipe is not None:
+            # A built-in recipe is a whole model, and a user's file may be only a few changes.
+            base = updated(
+                load_recipe(self.recipe, None if str(self.recipe) in RECIPES else stored), kept or {}
+            )
         given = plugin_settings(self.parts)
         config = apply_settings(base, _launcher_settings() | dict(self.changes) | given)
 
@@ -55,27 +63,11 @@ class Request(NamedTuple):
         asked = [
             key for key, value in self.changes.items() if value not in (before.get(key), defaults.get(key))
         ]
-        if self._is_users_file():
+        # A file with every section is a run's whole config, and not a list of changes.
+        is_whole = {key.partition(".")[0] for key in written} >= Config.model_fields.keys()
+        if str(self.recipe) not in RECIPES and not is_whole:
             asked += [key for key, value in written.items() if key in before and value != defaults.get(key)]
         return Resolved(config, resolve_plugins(config, parts), list(dict.fromkeys([*given, *asked])))
-
-    def _apply_recipe(self, stored: Config | None) -> tuple[Config, dict[str, Any]]:
-        """The config after the recipe, and the settings that the recipe's own file holds."""
-        if self.recipe is None:
-            return stored or Config(), {}
-        if (run := self._run_of_recipe()) is not None:
-            settings = run.read_setup().settings
-            return apply_settings(stored or Config(), settings), settings
-        return load_recipe(self.recipe, stored), recipe_settings(self.recipe)
-
-    def _run_of_recipe(self) -> RunFolder | None:
-        """The run whose config.yaml is the recipe, which may then be in an earlier format."""
-        path = Path(str(self.recipe))
-        run = RunFolder(path.parent)
-        return run if path == run.config and run.manifest.exists() else None
-
-    def _is_users_file(self) -> bool:
-        return self.recipe is not None and str(self.recipe) not in RECIPES and self._run_of_recipe() is None
 
 
 def _launcher_settings() -> dict[str, Any]:

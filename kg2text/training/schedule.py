@@ -1,9 +1,12 @@
-"""How far a run has come, and the learning rate that goes with it."""
+"""How far a run has come, and the learning rate and dropout that go with it."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
 from kg2text.config import TrainingConfig
+
+# The passes over the data between which late dropout rises from nothing to its full rate.
+DROPOUT_EPOCHS = (2, 6)
 
 
 @dataclass
@@ -16,7 +19,8 @@ class Progress:
     setup_seconds: float = 0.0  # Before the first step.
     seconds: float = 0.0  # In all, over every sitting.
     validated_step: int = 0
-    best_loss: float | None = None
+    best_loss: float | None = None  # At the validation whose weights are kept.
+    best_bleu: float | None = None
     validations_since_best: int = 0
     log_bytes: int = 0
     loss_scale: dict[str, Any] = field(default_factory=dict)  # In fp16.
@@ -50,3 +54,9 @@ def learning_rate(config: TrainingConfig, spent: float, step: int) -> float:
         rise = max(spent / warmup, 0.01) if warmup else 1.0
     fall = (1 - spent) / (1 - warmup) if config.schedule == "linear" and spent > warmup else 1.0
     return config.learning_rate * min(rise, fall, 1.0)
+
+
+def late_dropout(config: TrainingConfig, epochs: float) -> float:
+    """Dropout only slows a model that meets its texts for the first time. Later it stops it memorising."""
+    start, end = DROPOUT_EPOCHS
+    return config.late_dropout * min(max((epochs - start) / (end - start), 0.0), 1.0)

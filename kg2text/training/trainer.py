@@ -5,16 +5,17 @@ import math
 import signal
 import time
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import count
 from random import Random
 
 import torch
+from torch import nn
 
-from kg2text.config import TrainingConfig
 from kg2text.errors import UserError
+from kg2text.generation.generator import Generator
 from kg2text.io.progress import progress_bar
-from kg2text.models.base import Encoded, TextModel
+from kg2text.models.base import Encoded
 from kg2text.runs.devices import deterministic, explaining_memory
 from kg2text.runs.folder import RunFolder
 from kg2text.runs.log import TrainingLog
@@ -24,9 +25,10 @@ from kg2text.training.batches import TrainingBatches, validation_batches
 from kg2text.training.corpus import Corpus
 from kg2text.training.mean_loss import MeanLoss
 from kg2text.training.optimizer import pack_state, unpack_state
-from kg2text.training.schedule import Progress, learning_rate
+from kg2text.training.schedule import Progress, late_dropout, learning_rate
 from kg2text.training.signals import StopRequest, deferred_signals
 from kg2text.training.step import Stepper
+from kg2text.training.validation_bleu import ValidationBleu
 
 logger = logging.getLogger(__name__)
 
@@ -48,22 +50,30 @@ class Trainer:
 
     def __init__(
         self,
-        model: TextModel,
+        generator: Generator,
         corpus: Corpus,
-        config: TrainingConfig,
         folder: RunFolder,
         processes: Processes,
         started: float,
     ) -> None:
+        model, config = generator.model, generator.config.training
         self.model, self.config, self.folder, self.processes = model, config, folder, processes
         self.batches = TrainingBatches(corpus.train, model, config)
         self.valid_batches = validation_batches(corpus.valid, model, config)
+        self.valid_bleu = ValidationBleu(generator, corpus.valid) if config.select_by == "bleu" else None
+        # A module of the user's that has a rate of its own keeps it.
+        self.least_dropout = generator.config.model.dropout
+        self.dropouts = [
+            m for m in model.modules() if isinstance(m, nn.Dropout) and m.p == self.least_dropout
+        ]
         self.stepper = Stepper(model, config, processes)
         tensors, progress = processes.from_main(
             lambda: folder.read_checkpoint() if folder.has_started() else (self._pack(), {})
         )
         unpack_state(tensors, model, self.stepper.optimizer)
         self.progress = Progress(**progress)
+        if not processes.from_main(folder.weights.exists):  # The next validation then writes them anew.
+            self.progress = replace(self.progress, validated_step=0, best_loss=None, best_bleu=None)
         if self.progress.loss_scale:
             self.stepper.scaler.load_state_dict(self.progress.loss_scale)
         if progress:
@@ -88,6 +98,7 @@ class Trainer:
                     "untouched: start again with a lower training.learning_rate"
                 ) from None
             finally:
+                self._set_dropout(0.0)
                 if self.log is not None:
                     self.log.close()
 
@@ -117,7 +128,9 @@ class Trainer:
         if progress.validated_step < progress.step:
             self._validate(spent)
         if spent < 1:
-            logger.info("stopped early: %d validations without a better loss", config.patience)
+            logger.info(
+                "stopped early: %d validations without a better %s", config.patience, config.select_by
+            )
 
     def _agreed(self, stop: StopRequest) -> bool:
         """Processes get a signal at different moments, and all must stop at the same step."""
@@ -142,6 +155,7 @@ class Trainer:
         # Dropout follows from the step, so a checkpoint needs no random state.
         seed = Random(f"dropout {self.config.seed} {progress.step} {self.processes.rank}")
         torch.manual_seed(seed.getrandbits(63))
+        self._set_dropout(late_dropout(self.config, self._epochs()))
         loss = self.stepper.train(batch, rate)
 
         progress.step += 1
@@ -154,6 +168,13 @@ class Trainer:
             self._recent = MeanLoss()
         return loss.means()["loss"]
 
+    def _set_dropout(self, rate: float) -> None:
+        for module in self.dropouts:
+            module.p = max(self.least_dropout, rate)
+
+    def _epochs(self) -> float:
+        return self.progress.epoch + self.progress.texts_in_epoch / len(self.batches)
+
     def _validate(self, spent: float) -> None:
         progress, began, mean = self.progress, time.monotonic(), MeanLoss()
         for batch in self.valid_batches:
@@ -164,19 +185,27 @@ class Trainer:
         self._require_finite()
         progress.validated_step = progress.step
         progress.validations_since_best += 1
-        best = progress.best_loss is None or loss < progress.best_loss
+        scores = {}
+        if self.valid_bleu is None:
+            best = progress.best_loss is None or loss < progress.best_loss
+        else:
+            scores["bleu"] = self.valid_bleu(self.processes)
+            # A tie, as among the zeros of a young model, goes to the later weights.
+            best = progress.best_bleu is None or scores["bleu"] >= progress.best_bleu
         if best:
-            progress.best_loss, progress.validations_since_best = loss, 0
+            progress.best_loss, progress.best_bleu = loss, scores.get("bleu")
+            progress.validations_since_best = 0
             self.processes.from_main(lambda: self.folder.write_weights(distinct_state(self.model)))
-        self._write("valid", mean, best=best)
-        remark = " (best)" if best else ""
+        self._write("valid", mean, best=best, **scores)
+        remark = f", BLEU {scores['bleu']:.1f}" if scores else ""
+        remark += " (best)" if best else ""
         logger.info("step %d (%.0f%%): validation loss %.3f%s", progress.step, 100 * spent, loss, remark)
         self._save()
         self._validation_seconds = time.monotonic() - began
 
     def _write(self, event: str, mean: MeanLoss, **values: float) -> None:
         progress = self.progress
-        epoch = round(progress.epoch + progress.texts_in_epoch / len(self.batches), 3)
+        epoch = round(self._epochs(), 3)
         seconds = round(time.monotonic() - self._clock_zero, 1)
         if self.log is not None:
             self.log.write(event, progress.step, epoch=epoch, seconds=seconds, **mean.means(), **values)

@@ -14,7 +14,7 @@ from kg2text.errors import UserError
 from kg2text.models.base import TextModel
 from kg2text.models.inputs import InputBatch
 from kg2text.models.plugins import Plugins
-from kg2text.models.vocabulary import PAD
+from kg2text.models.vocabulary import CASE, PAD, UNKNOWN
 from kg2text.runs.plugins import PLUGIN_SETTINGS
 
 TRIAL_EXAMPLES = 4
@@ -34,6 +34,8 @@ def try_out(model: TextModel, plugins: Plugins, examples: Sequence[Example]) -> 
 @torch.no_grad()
 def _require_same_in_search(model: TextModel, batch: InputBatch) -> None:
     """A decoder that sees later tokens trains to a fine loss, and then writes nonsense."""
+    # Search never writes the unknown token, so another one takes its place.
+    batch = batch._replace(target=batch.target.masked_fill(batch.target == UNKNOWN, CASE))
     rows = torch.arange(len(batch.target))
     state, tokens, stepwise = model.start(batch), None, torch.zeros(())
     for column in batch.target.t():
@@ -43,8 +45,7 @@ def _require_same_in_search(model: TextModel, batch: InputBatch) -> None:
         stepwise -= log_probs[tokens != PAD].sum()
         turned = torch.arange(len(rows)).flip(0)  # Search reorders its hypotheses.
         state, rows, tokens = model.reorder(state, turned), rows[turned], tokens[turned]
-    # Search never writes the unknown token, so a text with one says nothing here.
-    if stepwise.isfinite() and not torch.isclose(stepwise, model(batch)["nll"], rtol=2e-5):
+    if not torch.isclose(stepwise, model(batch)["nll"], rtol=2e-5):
         raise UserError(
             "the decoder gives other states token by token than for a whole text: it must not look at "
             "later tokens, and each tensor of its state needs the rows as its first dimension"
@@ -52,7 +53,7 @@ def _require_same_in_search(model: TextModel, batch: InputBatch) -> None:
 
 
 @contextmanager
-def blaming_plugins(config: Config, plugins: Plugins) -> Iterator[None]:
+def explaining_failures(config: Config, plugins: Plugins) -> Iterator[None]:
     """Turns any failure into a message that names the swappable parts in use."""
     try:
         yield

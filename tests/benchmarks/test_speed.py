@@ -35,11 +35,8 @@ def test_the_counted_flops_are_those_that_torch_counts(monkeypatch):
     encoded = model.encode(examples[0])
     with FlopCounterMode(display=False) as counter:
         model(model.collate([encoded]))["nll"].backward()
-    # torch leaves out the sparse products and the output layer's in-place one.
-    missed = 2 * len(encoded.target) * 128 * 300
-    assert medwriter._step_flops(encoded, config.model) == pytest.approx(
-        counter.get_total_flops() + missed, rel=0.02
-    )
+    # torch leaves out the sparse products.
+    assert medwriter._step_flops(encoded, config.model) == pytest.approx(counter.get_total_flops(), rel=0.02)
 
 
 def test_peak_memory_counts_what_is_held_at_once():

@@ -9,6 +9,8 @@ import pytest
 import yaml
 
 import kg2text
+from benchmarks import layers
+from kg2text.cli.options import parse_settings
 from kg2text.config import Config, flatten
 from kg2text.runs.log import read_log
 
@@ -58,9 +60,12 @@ def test_the_tutorial_takes_its_layer_to_a_table(cli, tmp_path, task, tiny, monk
     train, generate, compare = (shlex.split(line)[1:] for line in script.splitlines())
     assert "the layer gated:GatedConv uses edge_index, edge_type\n" in cli(*train, *small).stderr
     assert '"text": ' in cli(*generate).stdout
+    changes = [compare[place + 1] for place, word in enumerate(compare) if word == "--set"]
+    assert parse_settings(changes) == layers.SETTINGS
+    assert f"--steps {layers.STEPS} " in script
     table = cli(*compare, *small).stdout
     assert re.search(r"^\| GatedConv \| \d+\.\d ± \d+\.\d \|", table, re.M)
-    assert table.count("\n") == 2 + 8 + 2
+    assert table.count("\n") == 2 + 7 + 2
 
 
 @pytest.mark.parametrize(

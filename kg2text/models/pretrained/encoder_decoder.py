@@ -13,8 +13,9 @@ from kg2text.models.base import likelihood_sums
 from kg2text.models.copy_head import CopyHead
 from kg2text.models.graph_builder import GraphBuilder
 from kg2text.models.graph_encoder import graph_encoder_settings
+from kg2text.models.guidance import MentionInput
 from kg2text.models.inputs import CopySource
-from kg2text.models.mention_features import MentionInput, MentionState, track_mentions
+from kg2text.models.mention_features import MentionState, track_mentions
 from kg2text.models.mixture_loss import OutputLayer, vocabulary_loss
 from kg2text.models.nested import select_rows
 from kg2text.models.plugins import Plugins
@@ -50,13 +51,16 @@ class EncoderDecoderModel(PretrainedModel):
 
     kind = "encoder-decoder"
     featurizer: Seq2SeqFeaturizer
+    full_stops: Tensor
 
     def __init__(self, config: Config, plugins: Plugins, backbone: Backbone, network: Any) -> None:
         super().__init__(config, plugins, backbone, network)
         model, width = config.model, network.config.d_model
         self.opening, self.output_scale = backbone.framing.opening, backbone.framing.output_scale
         build_graph = GraphBuilder(config.graph, plugins.transform) if model.reads_graph else None
-        self.featurizer = Seq2SeqFeaturizer(backbone, build_graph)
+        self.featurizer = Seq2SeqFeaturizer(
+            backbone, build_graph, model.tracks_facts and config.backbone.copy_head
+        )
 
         self.adapters = self.head = self.mention_input = None
         if model.reads_graph:
@@ -64,8 +68,11 @@ class EncoderDecoderModel(PretrainedModel):
         if config.backbone.copy_head:
             self.head = _copy_head(network, model)
             if model.track_mentions:
-                self.mention_input = MentionInput(width)
-                nn.init.zeros_(self.mention_input.linear.weight)
+                self.mention_input = MentionInput(width, model.tracks_facts)
+                for weight in self.mention_input.parameters():
+                    nn.init.zeros_(weight)
+        stops = backbone.tokenizer.full_stops() if self.featurizer.tracks_facts else []
+        self.register_buffer("full_stops", torch.tensor(stops, dtype=torch.long), persistent=False)
 
     @property
     def output_size(self) -> int:
@@ -83,10 +90,10 @@ class EncoderDecoderModel(PretrainedModel):
         settings = {"backbone.name", "backbone.frozen", "backbone.copy_head"}
         if backbone.copy_head:
             settings.add("model.track_mentions")
+            if has_adapters and config.model.track_mentions:
+                settings.add("model.track_facts")
         if has_adapters:  # Their nodes are always whole labels.
-            settings |= {"model.encoder_layers"} | graph_encoder_settings(config.model, plugins) - {
-                "graph.nodes"
-            }
+            settings |= {"model.encoder_layers"} | graph_encoder_settings(config, plugins) - {"graph.nodes"}
         return settings
 
     def forward(self, batch: Seq2SeqBatch) -> dict[str, Tensor]:
@@ -138,9 +145,9 @@ class EncoderDecoderModel(PretrainedModel):
         decoder, mentions = self.network.get_decoder(), None
         x = decoder.embed_tokens(ids)
         if self.mention_input is not None:
-            mentions, mention_state = track_mentions(ids, shared.source, mention_state, case_id=None)
+            mentions, mention_state = track_mentions(ids, shared.source, mention_state, self.full_stops, None)
             size = x.detach().square().mean(dim=2, keepdim=True).sqrt()
-            x = x + STEP * size * self.mention_input(mentions, shared.keys)
+            x = x + STEP * size * self.mention_input(mentions, shared.keys, shared.source)
         output = decoder(
             inputs_embeds=x,
             encoder_hidden_states=shared.states,

@@ -65,18 +65,15 @@ def build_prompt(
     before: Sequence[int],
     after: Sequence[int],
 ) -> tuple[list[int], list[LabelSpan]]:
-    triples = dict.fromkeys(example.triples)
-    linked = {key for subject, _, object_ in triples for key in (subject, object_)}
     parts: list[tuple[str, Kind, Any, str]] = [(",", Kind.KEYWORD, k, k) for k in example.keywords]
-    for triple in triples:
+    for triple in example.graph.triples:
         subject, relation, object_ = triple
         parts += [
             (";", Kind.ENTITY, subject, example.label(subject)),
             ("|", Kind.RELATION, triple, relation),
             ("|", Kind.ENTITY, object_, example.label(object_)),
         ]
-    lone = (key for key in dict.fromkeys(example.entities) if key not in linked)
-    parts += [(";", Kind.ENTITY, key, example.label(key)) for key in lone]
+    parts += [(";", Kind.ENTITY, key, example.label(key)) for key in example.graph.lone_entities]
 
     ids = list(before)
     spans: list[LabelSpan] = []

@@ -1,23 +1,23 @@
 """Examples and batches as a pretrained encoder-decoder reads them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 from torch_geometric.data import Data
 
-from graphs import KnowledgeGraph
+from graphs import EdgeType, KnowledgeGraph
 from kg2text.data.example import Example
-from kg2text.models.graph_builder import GraphBuilder
-from kg2text.models.inputs import CopySource
+from kg2text.models.fact_tracking import fact_table
+from kg2text.models.graph_builder import GraphBuilder, relation_node_triples
+from kg2text.models.inputs import CopySource, Kind
 from kg2text.models.pretrained.adapters import AlignedGraph, align
 from kg2text.models.pretrained.backbone import Backbone
 from kg2text.models.pretrained.placeholders import Placeholders
-from kg2text.models.pretrained.prompt import Prompted, build_prompt, padded, require_fit
+from kg2text.models.pretrained.prompt import LabelSpan, Prompted, build_prompt, padded, require_fit
 from kg2text.models.vocabulary import PAD
 
 
@@ -26,6 +26,7 @@ class Seq2SeqItem(Prompted):
     """`source` [S, 5] holds the fields of `CopySource`, with a token's place in the prompt as its owner."""
 
     source: Tensor
+    facts: Tensor | None
     graph: Data | None
 
     @property
@@ -44,8 +45,8 @@ class Seq2SeqBatch(NamedTuple):
 class Seq2SeqFeaturizer:
     """Gives the prompt, the tokens in it that may be copied, and the graph if the model has adapters."""
 
-    def __init__(self, backbone: Backbone, build_graph: GraphBuilder | None) -> None:
-        self.backbone, self.build_graph = backbone, build_graph
+    def __init__(self, backbone: Backbone, build_graph: GraphBuilder | None, tracks_facts: bool) -> None:
+        self.backbone, self.build_graph, self.tracks_facts = backbone, build_graph, tracks_facts
 
     def count_tokens(self, text: str) -> int:
         return len(self.backbone.tokenizer.encode(text))
@@ -70,23 +71,51 @@ class Seq2SeqFeaturizer:
             for span in sorted(first.values(), key=lambda span: span.start)
             for place in range(span.start, span.stop)
         ]
-        data = None
+        data = facts = None
         if self.build_graph is not None:
-            graph = KnowledgeGraph(example.triples, example.entities, example.labels)
-            data = align(self.build_graph(graph), graph, spans)
+            transformed = self.build_graph(example.graph)
+            data = align(transformed, example.graph, spans)
+            if self.tracks_facts:
+                facts = _facts(transformed, example.graph, first, [place for *_, place in source])
         return Seq2SeqItem(
-            tokenizer, placeholders, prompt, spans, target, max_new_tokens, torch.tensor(source), data
+            tokenizer, placeholders, prompt, spans, target, max_new_tokens, torch.tensor(source), facts, data
         )
 
     def collate(self, encoded: Sequence[Seq2SeqItem]) -> Seq2SeqBatch:
         ids = padded([item.prompt for item in encoded], value=-1)
-        source = pad_sequence([item.source for item in encoded], batch_first=True)
         graphs = [item.graph for item in encoded if item.graph is not None]
         return Seq2SeqBatch(
             ids.clamp(min=0),
             ids >= 0,
-            CopySource(*source.permute(2, 0, 1).contiguous()),
+            CopySource.collate([item.source for item in encoded], [item.facts for item in encoded]),
             AlignedGraph.of(graphs, ids.size(1)) if graphs else None,
             # In T5 and BART alike, no text holds the id that the copy head takes for padding.
             padded([item.target for item in encoded], PAD),
         )
+
+
+def _facts(
+    data: Data, graph: KnowledgeGraph, spans: Mapping[tuple[Kind, Any], LabelSpan], copyable: Sequence[int]
+) -> Tensor:
+    """The triples of the transformed graph, whose entities and relations are in the order of `graph`.
+
+    Args:
+        copyable: The places in the prompt of the tokens that may be copied.
+    """
+    if "edge_relation_ids" in data:
+        pairs = data.edge_index[:, data.edge_type == EdgeType.SUBJECT_TO_OBJECT].t().tolist()
+        nodes = [(subject, number, object_) for number, (subject, object_) in enumerate(pairs)]
+    else:
+        first_relation = len(graph.entities)
+        nodes = [(s, relation - first_relation, o) for s, relation, o in relation_node_triples(data)]
+    entities = [spans[Kind.ENTITY, key] for key in graph.entities]
+    relations = [spans[Kind.RELATION, triple] for triple in graph.triples]
+    rank = {place: number for number, place in enumerate(copyable)}
+    return fact_table(
+        [
+            (rank[entities[s].start], rank[relations[r].start], rank[entities[o].start])
+            for s, r, o in nodes
+            if max(s, o) < len(entities)
+            and r < len(relations)  # Nodes that a transform added have no tokens.
+        ]
+    )

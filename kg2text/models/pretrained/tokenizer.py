@@ -7,6 +7,7 @@ from typing import Any
 
 import tokenizers
 
+from kg2text.models.fact_tracking import FULL_STOPS, ends_sentence
 from kg2text.text.scripts import starts_undelimited
 
 
@@ -54,6 +55,12 @@ class BackboneTokenizer:
 
     def decode(self, ids: Sequence[int]) -> str:
         return self._join(ids).strip()
+
+    def full_stops(self) -> list[int]:
+        """The ids of the tokens that end a sentence."""
+        tokens = self._tokenizer.get_vocab() | self._added
+        candidates = (token for text, token in tokens.items() if any(stop in text for stop in FULL_STOPS))
+        return sorted(token for token in candidates if ends_sentence(self.piece(token)))
 
     def lacking(self, texts: Iterable[str]) -> list[str]:
         return sorted(c for c in {c for text in texts for c in text} if not self.spells(c))

@@ -11,11 +11,13 @@ from kg2text.config import Config, updated
 from kg2text.data.example import Example
 from kg2text.models.base import Definition, TextModel, VocabularyExtension, likelihood_sums
 from kg2text.models.copy_head import CopyHead, VocabularyHead
+from kg2text.models.fact_tracking import ends_sentence
 from kg2text.models.graph_encoder import graph_encoder_settings
+from kg2text.models.guidance import MentionInput
 from kg2text.models.inputs import CopySource, InputBatch
-from kg2text.models.mention_features import MentionInput, Mentions, MentionState, track_mentions
+from kg2text.models.mention_features import MentionState, track_mentions
 from kg2text.models.mixture_loss import OutputLayer, vocabulary_loss
-from kg2text.models.nested import select_rows
+from kg2text.models.nested import group_rows, select_rows
 from kg2text.models.plugins import Plugins
 from kg2text.models.scratch.decoders import build_decoder, decoder_settings
 from kg2text.models.scratch.embedding import TokenEmbedding
@@ -50,6 +52,7 @@ class CopyModel(TextModel):
 
     kind = "scratch"
     featurizer: CopyFeaturizer
+    full_stops: Tensor
     end_id = END
 
     def __init__(self, config: Config, tokenizer: Tokenizer, plugins: Plugins) -> None:
@@ -59,13 +62,17 @@ class CopyModel(TextModel):
         self.featurizer = CopyFeaturizer(config, tokenizer, plugins.transform)
         self.embedding = TokenEmbedding(vocab_size, model.channels)
         self.encoder = InputEncoder(config, plugins)
-        self.mention_input = MentionInput(model.channels) if model.track_mentions else None
+        self.mention_input = (
+            MentionInput(model.channels, model.tracks_facts) if model.track_mentions else None
+        )
         self.dropout = nn.Dropout(model.dropout)
         self.decoder = build_decoder(model, self.encoder.num_encoders, plugins)
         head = CopyHead if model.copy_head else VocabularyHead
         self.head = head(self.decoder.out_channels, vocab_size, model)
         if model.tie_embeddings:
             self.head.output = self.embedding.tied_output_layer()
+        stops = [token for token, piece in enumerate(tokenizer.vocabulary.tokens) if ends_sentence(piece)]
+        self.register_buffer("full_stops", torch.tensor(stops, dtype=torch.long), persistent=False)
 
     @classmethod
     def own_settings(cls, config: Config, plugins: Plugins) -> set[str]:
@@ -73,9 +80,9 @@ class CopyModel(TextModel):
         settings = {"tokenizer.kind", "tokenizer.vocab_size", *(f"model.{field}" for field in fields)}
         if config.model.copy_head:
             settings.add("training.unknown_words")
-        return (
-            settings | graph_encoder_settings(config.model, plugins) | decoder_settings(config.model, plugins)
-        )
+        if config.model.track_mentions and config.model.reads_graph:
+            settings.add("model.track_facts")
+        return settings | graph_encoder_settings(config, plugins) | decoder_settings(config.model, plugins)
 
     @classmethod
     def fit_to_data(cls, config: Config, train: Sequence[Example]) -> Config:
@@ -161,19 +168,17 @@ class CopyModel(TextModel):
     def _decode(self, ids: Tensor, state: _State) -> tuple[Tensor, Tensor | None, _State]:
         """Reads `ids` [rows, T]; gives decoder states, log-probabilities of copying, and the state after."""
         source, tokens, projected = state.input
-
-        def by_example(x: Tensor) -> Tensor:
-            return x.reshape(len(tokens), -1, x.size(2))  # To the input, more rows look like more steps.
-
         x, mentions, mention_state = self.embedding(ids), None, state.mentions
         if self.mention_input is not None:
-            mentions, mention_state = track_mentions(ids, state.source, mention_state)
-            mentions = Mentions(*map(by_example, mentions))
-            x = x + self.mention_input(mentions, tokens).view_as(x)
+            mentions, mention_state = track_mentions(ids, state.source, mention_state, self.full_stops)
+            mentions = group_rows(mentions, len(tokens))  # To the input, more rows look like more steps.
+            x = x + self.mention_input(mentions, tokens, source).view_as(x)
         states, decoder_state = self.decoder(self.dropout(x), mentions, projected, state.decoder)
         states, copy = self.dropout(states), None
         if isinstance(self.head, CopyHead):
-            copy = self.head.copy_log_probs(by_example(states), tokens, source, mentions).view(*ids.shape, -1)
+            copy = self.head.copy_log_probs(group_rows(states, len(tokens)), tokens, source, mentions).view(
+                *ids.shape, -1
+            )
         return states, copy, state._replace(decoder=decoder_state, mentions=mention_state)
 
 

@@ -82,4 +82,4 @@ def decoder_settings(config: ModelConfig, plugins: Plugins) -> set[str]:
         return own_settings("decoder", plugins.decoder)
     if config.decoder == "gru":
         return set()
-    return {"model.decoder_layers", "model.hidden_channels", "model.heads"}
+    return {"model.decoder_layers", "model.hidden_channels", "model.heads", "model.positions"}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import accumulate
 from random import Random
 from typing import Any, NamedTuple
 
@@ -16,7 +17,8 @@ from graphs.transforms import split_nodes
 from kg2text.config import Config
 from kg2text.data.example import Example
 from kg2text.errors import UserError
-from kg2text.models.graph_builder import GraphBuilder, flatten_graph
+from kg2text.models.fact_tracking import fact_table
+from kg2text.models.graph_builder import GraphBuilder, flatten_graph, relation_node_triples
 from kg2text.models.inputs import CopySource, EncodedExample, InputBatch, Kind
 from kg2text.models.plugins import Transform
 from kg2text.models.scratch.tokenizer import Tokenizer
@@ -32,6 +34,8 @@ class _Label(NamedTuple):
     tokens: Sequence[str]
     kind: Kind
     owners: Sequence[int]
+    node: int | None = None
+    ends: tuple[int, int] | None = None  # The subject's and object's nodes, if the relation is an edge.
 
 
 class CopyFeaturizer:
@@ -67,6 +71,7 @@ class CopyFeaturizer:
             for label, ids in zip(labels, label_ids, strict=True)
             for position, token in enumerate(ids)
         ]
+        facts = _facts(labels, data) if data is not None and self.config.model.tracks_facts else None
         graph = None if data is None else self._graph_tensors(data, vocabulary)
         target = []
         if example.text:
@@ -77,10 +82,12 @@ class CopyFeaturizer:
             nodes = len(graph.tokens) if self.token_nodes else graph.num_nodes
         size = len(target) + max(len(source), nodes)
         name_ids = [ids for label, ids in zip(labels, label_ids, strict=True) if label.kind != Kind.RELATION]
-        return EncodedExample(_longs(source), graph, _longs(target), label_ids, name_ids, vocabulary, size)
+        return EncodedExample(
+            _longs(source), facts, graph, _longs(target), label_ids, name_ids, vocabulary, size
+        )
 
     def collate(self, encoded: Sequence[EncodedExample]) -> InputBatch:
-        source = pad_sequence([example.source for example in encoded], batch_first=True)
+        source = CopySource.collate([item.source for item in encoded], [item.facts for item in encoded])
         target = pad_sequence([example.target for example in encoded], batch_first=True)
         graph = None
         if self.build_graph is not None:
@@ -89,7 +96,7 @@ class CopyFeaturizer:
                 origin = split_nodes(graph, graph.token_counts.clamp(min=1))
                 graph.token_counts = graph.token_counts.clamp(max=1)[origin]
         extension = max(len(example.vocabulary.extra) for example in encoded)
-        return InputBatch(CopySource(*source.permute(2, 0, 1).contiguous()), graph, target, extension)
+        return InputBatch(source, graph, target, extension)
 
     def route(self, example: Example) -> tuple[Sequence[str], Data | None]:
         """The keywords and the graph. Where the model lacks one encoder, the other takes the names."""
@@ -122,24 +129,25 @@ class CopyFeaturizer:
 
     def _graph_labels(self, data: Data) -> list[_Label]:
         labels, first_rows, row = [], [], 0
-        for text, node_type in zip(data.label, data.node_type.tolist(), strict=True):
+        for node, (text, node_type) in enumerate(zip(data.label, data.node_type.tolist(), strict=True)):
             tokens = self.tokenize_label(text)
             if tokens and node_type in _COPIED:
                 owners = range(row, row + len(tokens)) if self.token_nodes else [row] * len(tokens)
-                labels.append(_Label(text, tokens, _COPIED[node_type], owners))
+                labels.append(_Label(text, tokens, _COPIED[node_type], owners, node))
             first_rows.append(row)
             row += max(len(tokens), 1) if self.token_nodes else 1
         if "edge_relation_ids" in data:
             # A relation that is an edge has no state of its own, and borrows its object's.
             triples = data.edge_type == EdgeType.SUBJECT_TO_OBJECT
-            objects, relations = (
-                data.edge_index[1, triples].tolist(),
+            pairs, relations = (
+                data.edge_index[:, triples].t().tolist(),
                 data.edge_relation_ids[triples].tolist(),
             )
-            for node, relation in zip(objects, relations, strict=True):
+            for (subject, object_), relation in zip(pairs, relations, strict=True):
                 text = data.relation_label[relation]
                 tokens = self.tokenize_label(text)
-                labels.append(_Label(text, tokens, Kind.RELATION, [first_rows[node]] * len(tokens)))
+                owners = [first_rows[object_]] * len(tokens)
+                labels.append(_Label(text, tokens, Kind.RELATION, owners, ends=(subject, object_)))
         return labels
 
     def _graph_tensors(self, data: Data, vocabulary: ExampleVocabulary) -> Data:
@@ -163,6 +171,18 @@ class CopyFeaturizer:
             graph.relation_token_counts = _longs([len(ids) for ids in relations])
             graph.num_relations = len(relations)
         return graph
+
+
+def _facts(labels: Sequence[_Label], data: Data) -> Tensor:
+    """The graph's triples, as places among the tokens. A transform may have left a node without a label."""
+    starts = accumulate((len(label.tokens) for label in labels), initial=0)
+    placed = list(zip(labels, starts, strict=False))
+    start_of = {label.node: start for label, start in placed if label.node is not None}
+    triples = [tuple(map(start_of.get, nodes)) for nodes in relation_node_triples(data)]
+    for label, start in placed:
+        if label.ends is not None:
+            triples.append((start_of.get(label.ends[0]), start, start_of.get(label.ends[1])))
+    return fact_table([triple for triple in triples if None not in triple])  # type: ignore[misc]
 
 
 def _longs(values: Sequence[object]) -> Tensor:

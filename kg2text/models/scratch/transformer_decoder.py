@@ -8,8 +8,9 @@ from torch.nn import functional as F
 
 from graphs.nn.encoder import FeedForward
 from kg2text.config import ModelConfig
+from kg2text.models.guidance import BIAS_SCALE, MentionBias
 from kg2text.models.inputs import CopySource
-from kg2text.models.mention_features import MentionBias, Mentions
+from kg2text.models.mention_features import Mentions
 from kg2text.models.scratch.encoders import Memory
 
 
@@ -39,6 +40,27 @@ class _Projected(NamedTuple):
     padding: Tensor  # [B, 1, 1, S], minus infinity on padding
 
 
+class _DistanceBias(nn.Module):
+    """Relative positions: each head prefers near tokens at its own rate, as in ALiBi (Press et al., 2022),
+    and learns a correction for each of the nearest distances. Neither depends on how long the text is.
+    """
+
+    NEAREST = 12
+
+    def __init__(self, heads: int) -> None:
+        super().__init__()
+        self.bias = nn.Parameter(torch.zeros(heads, self.NEAREST))
+
+    def forward(self, queries: int, keys: int) -> Tensor:
+        """[H, queries, keys] for the last `queries` of `keys` tokens, with minus infinity on later ones."""
+        heads, device = len(self.bias), self.bias.device
+        places = torch.arange(keys, device=device)
+        distance = places[-queries:].unsqueeze(1) - places
+        slopes = torch.logspace(-1, -7, heads, base=2, device=device)
+        learnt = BIAS_SCALE * self.bias[:, distance.clamp(0, self.NEAREST - 1)]
+        return (learnt - slopes.view(-1, 1, 1) * distance).masked_fill(distance < 0, -torch.inf)
+
+
 class _Block(nn.Module):
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
@@ -51,7 +73,8 @@ class _Block(nn.Module):
         self.cross_query = nn.Linear(channels, channels)
         self.cross_key_value = nn.Linear(channels, 2 * channels)
         self.cross_out = nn.Linear(channels, channels)
-        self.mention_bias = MentionBias(config.heads) if config.track_mentions else None
+        self.mention_bias = MentionBias(config.heads, config.tracks_facts) if config.track_mentions else None
+        self.distance_bias = _DistanceBias(config.heads) if config.positions == "relative" else None
         self.dropout = nn.Dropout(config.dropout)
         self.feed_forward = FeedForward(channels, config.hidden_channels, config.dropout)
 
@@ -71,13 +94,14 @@ class _Block(nn.Module):
         query, key, value = map(
             self._split_heads, self.self_query_key_value(self.self_norm(x)).chunk(3, dim=2)
         )
-        if past is None:
-            seen = _Cache(key, value, x.size(1))
+        seen = _Cache(key, value, x.size(1)) if past is None else past.appended(key, value)
+        if past is None and self.distance_bias is None:
             attended = F.scaled_dot_product_attention(query, key, value, is_causal=True)
         else:
-            seen = past.appended(key, value)
-            # For one query, two products are quicker than the fused kernel.
+            # For one query, or with a learnt bias, two products are quicker than the fused kernel.
             scores = query * query.size(3) ** -0.5 @ seen.keys[:, :, : seen.length].mT
+            if self.distance_bias is not None:
+                scores = scores + self.distance_bias(x.size(1), seen.length)
             attended = scores.softmax(dim=3) @ seen.values[:, :, : seen.length]
         x = x + self.dropout(self.self_out(attended.transpose(1, 2).flatten(2)))
 
@@ -100,6 +124,7 @@ class TransformerDecoder(nn.Module):
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
         self.out_channels = config.channels
+        self.absolute_positions = config.positions == "absolute"
         self.blocks = nn.ModuleList(_Block(config) for _ in range(config.decoder_layers))
         self.norm = nn.LayerNorm(config.channels)
 
@@ -114,7 +139,8 @@ class TransformerDecoder(nn.Module):
     def forward(
         self, x: Tensor, mentions: Mentions | None, projected: _Projected, cache: list[_Cache]
     ) -> tuple[Tensor, list[_Cache]]:
-        x = x + _sinusoids(cache[0].length if cache else 0, x)
+        if self.absolute_positions:
+            x = x + _sinusoids(cache[0].length if cache else 0, x)
         extended = []
         for depth, (block, source) in enumerate(zip(self.blocks, projected.blocks, strict=True)):
             x, seen = block(x, mentions, source, projected.padding, cache[depth] if cache else None)

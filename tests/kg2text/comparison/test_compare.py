@@ -7,9 +7,10 @@ from torch_geometric.nn import SAGEConv
 
 import kg2text
 from kg2text import UserError
-from kg2text.comparison import tables
+from kg2text.comparison import structure, tables
 from kg2text.comparison.grid import build_systems
 from kg2text.comparison.plot import save_plot
+from kg2text.data.structure import tasks as structure_tasks
 
 
 @pytest.fixture
@@ -106,7 +107,7 @@ def test_control_characters_and_hidden_formulas_stay_text(tmp_path):
     scores = {"bleu": 1, "bleu_by_seed": [1], "bleu_spread": None, "p_value": None}
     groups = {"all": scores, "a;=1\r\x1b[2J\u202e": scores}
     row = {"system": " @b\x00", "parameters": 1, "steps_per_second": 1, "groups": groups}
-    summary = {"steps": 5, "seeds": [0], "rows": [row]}
+    summary = {"decoding": "greedily", "steps": 5, "seeds": [0], "rows": [row]}
     for write in (tables.markdown, tables.latex, tables.comma_separated):
         assert write(summary).replace("\n", "").isprintable()
     assert r"'@b\x00,a;'=1 \x1b[2J\u202e," in tables.comma_separated(summary)
@@ -117,7 +118,7 @@ def test_names_stay_text(tmp_path):
     scores = {"bleu": 1.25, "bleu_by_seed": [1, 1.5], "bleu_spread": 0.35, "p_value": 0.0001}
     groups = {"all": scores, "=1+1": scores}
     row = {"system": r"a_b|$\x$<i>", "parameters": 1234, "steps_per_second": 2.0, "groups": groups}
-    summary = {"steps": 5, "seeds": [0, 1], "rows": [row]}
+    summary = {"decoding": "greedily", "steps": 5, "seeds": [0, 1], "rows": [row]}
     assert r"| a\_b\|\$\\x\$\<i\> | 1.2 ± 0.3 | 1.2 ± 0.3 | \<0.001 | 1,234 | 2.0 |" in tables.markdown(
         summary
     )
@@ -130,3 +131,26 @@ def test_names_stay_text(tmp_path):
     ]
     save_plot(summary, tmp_path / "plot.png")  # As mathematics, the name would not parse.
     assert (tmp_path / "plot.png").exists()
+
+
+def test_the_structure_benchmark_runs_by_name_with_a_table_for_each_task(cli, tmp_path, monkeypatch):
+    few = [
+        e
+        for name, task in structure_tasks.TASKS.items()
+        for e in structure_tasks.examples_of(task, 3, name, name)
+    ]
+    corpus = few, few, few
+    monkeypatch.setattr("kg2text.comparison.runner.structure_corpus", lambda: corpus)
+    small = ["--steps=2", "--seeds=2", "--set=model.encoder_layers=1", "--set=search.max_length=4"]
+    table = cli("compare", "--benchmark=structure", "--layers=gin,none", "--out", tmp_path, *small).stdout
+    for name in structure_tasks.TASKS:
+        assert f"| {name} | facts | texts |\n| --- | ---: | ---: |\n| gin | 0.0 ± 0.0 | 0.0 ± 0.0 |" in table
+    assert table.count("| chance |") == len(structure_tasks.TASKS)
+    assert "without grounding" in table
+    assert not kg2text.load(tmp_path / "gin" / "seed-0" / "run").config.model.track_facts
+
+
+def test_chance_and_intervals_are_those_of_the_textbook():
+    direction = structure_tasks.examples_of(structure_tasks.TASKS["direction"], 100, "seed", "direction")
+    assert structure.chance(direction)["direction"]["facts"] == pytest.approx(50, abs=3)
+    assert structure.over_seeds([{"facts": value} for value in (1, 2, 3)])["facts_interval"] == 2.48

@@ -14,8 +14,8 @@ def read(*ids):
         (token, place, len(label), Kind.ENTITY, 0) for label in LABELS for place, token in enumerate(label)
     ]
     source = CopySource(*torch.tensor([rows]).permute(2, 0, 1))
-    mentions, _ = track_mentions(torch.tensor([ids]), source, MentionState.start(source))
-    return [field[0, -1] for field in mentions]
+    mentions, _ = track_mentions(torch.tensor([ids]), source, MentionState.start(source), torch.tensor([]))
+    return [field[0, -1] for field in mentions[:3]]
 
 
 @pytest.mark.parametrize(

@@ -67,6 +67,18 @@ def test_an_own_encoder_is_the_adapters_of_a_backbone(backbones, task):
     ("arguments", "message"),
     [
         ({"decoder": Stock, "settings": {"model.decoder_options.causal": False}}, "must not look at later"),
+        (
+            {
+                "decoder": Stock,
+                "settings": {
+                    "model.decoder_options.causal": False,
+                    "tokenizer.kind": "word",
+                    "tokenizer.vocab_size": 1,
+                },
+            },
+            "must not look at later",
+        ),
+        ({"layer": "gcn", "settings": {"model.edge_dim": 4}}, "edge_dim would have no effect"),
         ({"decoder": LayersFirst}, "trial batch failed with the decoder"),
         ({"decoder": lambda channels: nn.Linear(channels, 3)}, "must return states of shape"),
         ({"encoder": lambda channels: nn.Linear(channels, 3)}, "in the shape of x"),
@@ -89,3 +101,8 @@ def test_without_copying_a_new_character_cannot_be_written(task):
             step, _ = model.step(model.start(model.collate([item])), None)
         writable = step.log_probs[0].isfinite().nonzero().view(-1).tolist()
         assert ("阿" in map(item.piece, writable)) == copy_head
+
+
+def test_an_encoder_is_refused_where_the_data_has_nothing_for_it():
+    with pytest.raises(UserError, match="has only keywords"):
+        kg2text.create([{"keywords": ["a"], "text": "a"}], encoder=Convs)

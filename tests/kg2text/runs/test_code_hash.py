@@ -1,6 +1,7 @@
 from functools import partial
 
 import pytest
+import torch
 from torch_geometric.nn import GraphConv, SAGEConv
 from torch_geometric.transforms import Compose
 
@@ -21,6 +22,13 @@ class Mine(MessagePassing):
 """
 
 
+FACTORY = SOURCE.replace("Mine", "Conv") + "Mine = lambda channels: Conv(channels)"
+
+
+def with_options(**options):
+    return lambda channels: GraphConv(channels, channels, **options)
+
+
 def defined(source):
     names = {"__name__": __name__}
     exec(source, names)
@@ -39,6 +47,10 @@ def capturing(aggr):
         (lambda c: GraphConv(c, c), lambda width: GraphConv(width, width), None),
         (lambda c: GraphConv(c, c), lambda c: SAGEConv(c, c), "code"),
         (lambda c: GraphConv(c, c, "max"), lambda c: GraphConv(c, c, "mean"), "code"),
+        (with_options(aggr="max"), with_options(aggr="add"), "arguments"),
+        (partial(GraphConv, act=torch.relu), partial(GraphConv, act=torch.tanh), "arguments"),
+        (defined("A = 1\nMine = lambda c: c + A"), defined("A = 2\nMine = lambda c: c + A"), "arguments"),
+        (defined(FACTORY), defined(FACTORY.replace("+ x", "* x")), "code"),
         (capturing("max"), capturing("mean"), "arguments"),
         (Compose([ShuffleEdges(1)]), Compose([ShuffleEdges(2)]), "arguments"),
         (defined(SOURCE), defined(SOURCE.replace("+ x", "* x")), "code"),
@@ -71,3 +83,17 @@ def test_a_run_refuses_other_code_that_would_take_its_weights(tmp_path, task, ti
     ):
         with pytest.raises(UserError, match="trained with a layer of other"):
             attempt(layer=other)
+
+
+class Counting:
+    def __init__(self, seen=0):
+        self.seen = seen
+
+    def __call__(self, data):
+        self.seen += 1
+        return data
+
+
+def test_a_transform_that_changes_its_own_state_is_the_same_transform(tmp_path, task, tiny):
+    trained = kg2text.train(task(5, seed=0), tmp_path, settings=tiny, transform=Counting, steps=1)
+    assert kg2text.load(tmp_path, transform=Counting).config == trained.config

@@ -77,3 +77,11 @@ def test_a_model_that_would_not_load_is_not_saved(run, tmp_path):
     with pytest.raises(UserError, match="would not load"):
         generator.save(tmp_path / "saved")
     assert not any(tmp_path.iterdir())
+
+
+def test_resuming_replaces_lost_weights_by_the_checkpoints(copied, task):
+    copied.weights.unlink()
+    kg2text.train(task(100, seed=0), copied.path, resume=True)
+    latest, progress = copied.read_checkpoint()
+    assert progress["step"] == 40
+    assert all(torch.equal(latest[f"model/{name}"], weight) for name, weight in copied.read_weights().items())

@@ -38,3 +38,25 @@ def test_a_stored_run_gives_the_same_texts_is_fine_tuned_and_resumes(tmp_path, n
     assert RunFolder(run).read_checkpoint()[1]["step"] == steps
     assert RunFolder(run).read_manifest()["format"] == FORMAT
     assert kg2text.load(run).generate(inputs) == resumed.generate(inputs)
+
+
+def test_the_command_that_began_a_run_of_format_1_resumes_it_again_and_again(tmp_path):
+    stored = shutil.copytree(HERE / "format-1", tmp_path / "stored")
+    recipe = shutil.copy(stored / "run" / "config.yaml", tmp_path / "recipe.yaml")
+    for steps in (221, 222):
+        resumed = kg2text.train(
+            stored / "train.jsonl", stored / "run", recipe=recipe, steps=steps, resume=True
+        )
+        assert not resumed.config.model.track_facts
+
+
+def test_a_comparison_of_format_1_takes_more_rows_of_the_same_model(tmp_path):
+    out = shutil.copytree(HERE / "comparison-format-1", tmp_path / "grid")
+    data = kg2text.read_examples(HERE / "format-1" / "train.jsonl")[:8]
+    old = json.loads((out / "none" / "seed-0" / "result.json").read_bytes())
+    summary = kg2text.compare(
+        data, data, out, layers=["none", "gcn"], seeds=1, steps=2, settings={"model.channels": 8}
+    )
+    assert summary["rows"][0]["parameters"] == old["parameters"]
+    assert not (out / "none" / "seed-0" / "run").exists()
+    assert not kg2text.load(out / "gcn" / "seed-0" / "run").config.model.track_facts

@@ -7,6 +7,7 @@ from kg2text.faithfulness import KnownNames, Support
 from kg2text.generation.lexicon import TrainingLexicon, words_of
 from kg2text.linking.index import GraphIndex
 from kg2text.linking.linker import Linker
+from kg2text.runs.folder import RunSetup
 
 
 def both_ways(table):
@@ -75,5 +76,7 @@ def test_the_wordings_of_a_stored_run_still_match():
         "causes": "cause",
         "является": "iavliaetsia",
     }
-    lexicon = TrainingLexicon.from_dict({"names": [], "wordings": {"r": list(stored.values())}})
+    lexicon = TrainingLexicon.of_run(
+        None, RunSetup({}, {}, {}, {"names": [], "wordings": {"r": list(stored.values())}})
+    )
     assert set(words_of(" ".join(stored))) <= set(lexicon.wordings["r"])

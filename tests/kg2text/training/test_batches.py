@@ -12,7 +12,7 @@ def texts(run, task, monkeypatch):
     model, examples = kg2text.load(run).model, kg2text.read_examples(task(40, seed=0))
 
     def read(epoch, done=0, **settings):
-        batches = TrainingBatches(examples, model, TrainingConfig(batch_size=5, **settings)).epoch(
+        batches = TrainingBatches(examples, model, TrainingConfig(batch_size=5, joining=0, **settings)).epoch(
             epoch, done
         )
         return [[item.decode(item.target[:-1].tolist()) for item in batch] for batch in batches]

@@ -51,6 +51,7 @@ def test_data_of_another_shape_does_not_change_the_architecture(run, tmp_path):
         ({"settings": {"model.channels": 64}}, "keeps the architecture.*model.channels was 32 and is now 64"),
         ({"layer": "gcn"}, "keeps the architecture.*model.layer"),
         ({"recipe": "medwriter-small"}, "keeps the architecture"),
+        ({"recipe": "default"}, "keeps the architecture.*model.channels was 32 and is now 128"),
         ({"init_from": "no/such/run"}, "is not a run"),
     ],
 )

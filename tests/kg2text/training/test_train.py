@@ -208,3 +208,49 @@ def test_tensorboard_gets_the_losses(tmp_path, task, tiny):
     assert [event.value for event in events] == pytest.approx(
         [line["loss"] for line in log(tmp_path, "valid")]
     )
+
+
+def test_a_run_can_keep_the_weights_with_the_best_bleu(tmp_path, task, tiny, monkeypatch):
+    scores = iter([10.0, 30.0, 20.0])
+    monkeypatch.setattr(trainer, "ValidationBleu", lambda *_: lambda _processes: next(scores))
+    settings = tiny | {"training.select_by": "bleu", "training.validations": 3}
+    valid = kg2text.read_examples(task(5, seed=1))
+    model = kg2text.train(task(60, seed=0), tmp_path, valid=valid, settings=settings, steps=15).model
+    events = log(tmp_path, "valid")
+    assert [(event["bleu"], event["best"]) for event in events] == [(10, True), (30, True), (20, False)]
+    loss = model.loss(model.collate([model.encode(example) for example in valid])).item()
+    assert loss == pytest.approx(events[1]["loss"], rel=1e-4)
+
+
+def test_the_validation_bleu_is_that_of_evaluate(tmp_path, task, tiny):
+    settings, valid = tiny | {"training.select_by": "bleu", "training.validations": 1}, task(10, seed=1)
+    generator = kg2text.train(task(200, seed=0), tmp_path, valid=valid, settings=settings, steps=100)
+    scores = kg2text.evaluate(generator.generate(valid, beam_size=1, grounding=False), valid)["scores"]
+    assert 0 < scores["all"]["bleu"] == pytest.approx(log(tmp_path, "valid")[-1]["bleu"], abs=0.01)
+
+
+def test_the_length_limit_grows_with_the_input_unless_one_is_asked_for(run):
+    generator = kg2text.load(run)
+    generator.model.head.output_bias.data[generator.model.end_id] = -1e4
+    search = generator.config.search
+    inputs = [{"triples": [[f"a{n}", "treats", "b"] for n in range(size)]} for size in (1, 3)]
+    lengths = []
+    generator.model.embedding.register_forward_hook(lambda *_: lengths.append(None))
+    counts = []
+    for example, limit in ((inputs[0], None), (inputs[1], None), (inputs[1], search.max_length)):
+        lengths.clear()
+        generator.generate([example], beam_size=1, grounding=False, max_length=limit)
+        counts.append(len(lengths))
+    assert [count - counts[0] for count in counts] == [0, 2 * search.max_length, 0]
+
+
+def test_dropout_starts_after_two_epochs_and_is_put_back(tmp_path, task, tiny, monkeypatch):
+    rates, step = [], trainer.Stepper.train
+    monkeypatch.setattr(
+        trainer.Stepper, "train", lambda self, *args: rates.append(self.model.dropout.p) or step(self, *args)
+    )
+    model = kg2text.train(
+        task(8, seed=0), tmp_path, settings=tiny | {"training.late_dropout": 0.2}, epochs=8
+    ).model
+    assert rates == pytest.approx([0, 0, 0, 0.05, 0.1, 0.15, 0.2, 0.2])
+    assert model.dropout.p == 0

@@ -123,7 +123,7 @@ def test_a_frozen_backbone_stays_as_it_was_while_the_graph_parts_learn_to_copy(b
 @pytest.mark.parametrize("layer", ["edge-attention", "gcn", "none"])
 def test_adapters_read_the_edges_through_the_chosen_layer(build, layer):
     def loss(**settings):
-        model, _ = build("t5-graph", "t5", **{"model.layer": layer}, **settings)
+        model, _ = build("t5-graph", "t5", **{"model.layer": layer, "model.track_facts": False}, **settings)
         for adapter in model.adapters:
             adapter.up.weight.data.normal_()
         chain = [(f"e{n}", "treats", f"e{n + 1}") for n in range(5)]

@@ -27,6 +27,8 @@ model:
   tie_embeddings: true
   copy_head: true
   track_mentions: true
+  track_facts: true
+  positions: relative
   label_smoothing: 0.1
 training:
   seed: 0
@@ -44,14 +46,17 @@ training:
   schedule: linear
   warmup: 0.05
   warmup_steps: null
+  late_dropout: 0.15
   clip_norm: 1.0
   clean_text: false
   few_keywords: 0.0
+  joining: 0.2
   substitution: 0.6
   relation_substitution: 0.5
   unknown_words: 0.05
   valid_share: 0.05
   valid_texts: null
+  select_by: loss
   validations: 2
   patience: 3
   checkpoint_seconds: 60.0
@@ -61,6 +66,7 @@ search:
   n_best: 1
   length_penalty: 1.0
   max_length: 53
+  max_length_per_triple: 53
   no_repeat_ngram: 0
   top_k: null
   top_p: null

@@ -1,0 +1,1 @@
+"""Generated graphs with made-up names, whose texts can be read back exactly."""
