@@ -84,10 +84,15 @@ def _two_doses(random: Random) -> list[Fact]:
 
 
 def _each_subject_has_its_object(graph: Sequence[Fact], text: str) -> bool:
-    """Read from left to right, the names must fall into the graph's pairs, with none missing or left over."""
-    named = _in_order([name for subject, _, object_ in graph for name in (subject, object_)], text)
-    pairs = {frozenset(pair) for pair in zip(named[::2], named[1::2], strict=False)}
-    return len(named) == 2 * len(graph) and pairs == {frozenset((s.lower(), o.lower())) for s, _, o in graph}
+    """Within each sentence, the names must fall into the graph's pairs, with none missing or left over.
+
+    The words between them are not judged, so neither is the direction.
+    """
+    names, pairs = [name for subject, _, object_ in graph for name in (subject, object_)], []
+    for sentence in re.split(r"\.\s", text):
+        named = _in_order(names, sentence)
+        pairs += [sorted(named[place : place + 2]) for place in range(0, len(named), 2)]
+    return sorted(pairs) == sorted(sorted((s.lower(), o.lower())) for s, _, o in graph)
 
 
 def _each_dose_has_its_word(graph: Sequence[Fact], text: str) -> bool:
@@ -96,12 +101,13 @@ def _each_dose_has_its_word(graph: Sequence[Fact], text: str) -> bool:
     text = re.sub("usually|typically|typical", "usual", text, flags=re.IGNORECASE)
     found = _in_order(["usual", "maximum", *doses.values()], text)
     expected = [("maximum", doses["maximum daily dose"]), ("usual", doses["usual dose"])]
-    return len(found) == 4 and sorted(zip(found[::2], found[1::2], strict=True)) == expected
+    paired = len(found) == 4 and sorted(zip(found[::2], found[1::2], strict=True)) == expected
+    return paired and graph[0][0] in text.lower()
 
 
 def _in_order(names: Sequence[str], text: str) -> list[str]:
     pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    return re.findall(rf"\b(?:{pattern.lower()})\b", text.lower())
+    return re.findall(rf"(?<!\d[.,])\b(?:{pattern.lower()})\b", text.lower())
 
 
 if __name__ == "__main__":

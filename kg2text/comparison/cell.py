@@ -50,7 +50,7 @@ class Cell:
         self._plan, self._result = path / "plan.json", path / "result.json"
         self._wanted = task.identity | settings | {"code": system.plugins.code_hashes}
         planned = json.loads(self._plan.read_bytes()) if self._plan.exists() else self._wanted
-        if "training" in planned:
+        if _is_format_1(planned):
             planned = _from_format_1(planned, self._wanted)
         if changes := changes_between(planned, self._wanted):
             raise UserError(f"{path} differs, so delete it or choose another --out: {'; '.join(changes)}")
@@ -65,7 +65,8 @@ class Cell:
     def run(self, device: torch.device) -> None:
         task, folder = self.task, RunFolder(self.path / "run")
         self.path.mkdir(parents=True, exist_ok=True)
-        write_text(self._plan, json.dumps(self._wanted, indent=2) + "\n")
+        if not self._plan.exists():
+            write_text(self._plan, json.dumps(self._wanted, indent=2) + "\n")
         request = self.system.request
         generator = train(
             task.train,
@@ -89,6 +90,16 @@ class Cell:
             **task.score(predictions),
         }
         write_text(self._result, json.dumps(result, indent=2) + "\n")
+
+
+def holds_format_1(folder: Path) -> bool:
+    """Whether a comparison's folder has a cell that was planned in format 1."""
+    plans = (*folder.glob("*/plan.json"), *folder.glob("*/*/plan.json"))
+    return any(_is_format_1(json.loads(plan.read_bytes())) for plan in plans)
+
+
+def _is_format_1(plan: dict[str, Any]) -> bool:
+    return "training" in plan
 
 
 def _from_format_1(plan: dict[str, Any], wanted: dict[str, Any]) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from kg2text.errors import UserError
 from kg2text.models.base import TextModel
 from kg2text.models.kinds import fitted, ignored_among, kind_for, refuse_ignored
 from kg2text.models.plugins import Plugins
+from kg2text.recipes import RECIPES, recipe_settings
 from kg2text.runs.plugins import PLUGIN_SETTINGS, name_of
 from kg2text.training.request import Request
 
@@ -63,7 +64,7 @@ def build_systems(
 
     Args:
         parts: The transform, encoder and decoder that all rows share, each None if not given.
-        defaults: A benchmark's settings, which hold wherever they have an effect and nothing overrules them.
+        defaults: Settings that hold wherever they have an effect, unless the user's own overrule them.
     """
     labelled = (
         layers.items() if isinstance(layers, Mapping) else [(_layer_name(each), each) for each in layers]
@@ -88,7 +89,9 @@ def build_systems(
         words = [Path(row.recipe).stem] if len(recipes) > 1 or not layers else []
         words += [row.layer_name] if layers else []
         words += [f"{key}={value}" for key, value in row.changes.items()]
-        system, ignored = _system(" ".join(words), row, {**(defaults or {}), **shared}, parts, train)
+        written = {} if str(row.recipe) in RECIPES else recipe_settings(row.recipe)
+        unwritten = {key: value for key, value in (defaults or {}).items() if key not in written}
+        system, ignored = _system(" ".join(words), row, unwritten | shared, parts, train)
         systems.append(system)
         shared_ignored.append(ignored - (set(defaults or ()) - set(shared)))
     first = systems[0]

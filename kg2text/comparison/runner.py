@@ -10,7 +10,7 @@ import torch
 from filelock import FileLock
 
 from kg2text.comparison import structure, tables
-from kg2text.comparison.cell import Cell, Task
+from kg2text.comparison.cell import Cell, Task, holds_format_1
 from kg2text.comparison.grid import Layers, System, build_systems
 from kg2text.comparison.plot import save_plot
 from kg2text.comparison.summary import summarise
@@ -23,7 +23,7 @@ from kg2text.evaluation.scores import prepare
 from kg2text.io.atomic import write_text
 from kg2text.models.plugins import ModuleFactory, Transform
 from kg2text.runs.devices import choose_device
-from kg2text.runs.migrations import FORMAT, FORMAT_1_SETTINGS
+from kg2text.runs.migrations import FORMAT_1_SETTINGS
 from kg2text.runs.processes import require_one_process
 from kg2text.training.corpus import Corpus, with_texts
 from kg2text.training.trial import explaining_failures, try_out
@@ -98,9 +98,8 @@ def compare(
         own_budget = {} if settings.keys() & budget else {"training.steps": structure.STEPS}
         settings = own_budget | settings
     marker = out / ".comparison"
-    # Format 1 left the marker empty. New rows in such a folder must be the same model as its old ones.
-    is_format_1 = marker.exists() and not marker.read_bytes()
-    defaults = FORMAT_1_SETTINGS if is_format_1 else {}
+    # New rows beside those of format 1 must be the same model as they are.
+    defaults = FORMAT_1_SETTINGS if holds_format_1(out) else {}
     if benchmark is not None:
         defaults = structure.SETTINGS
     parts = {"transform": transform, "encoder": encoder, "decoder": decoder}
@@ -115,8 +114,7 @@ def compare(
         raise UserError("shards need a budget of --steps alone")
     _try_out(systems, task)
     out.mkdir(parents=True, exist_ok=True)
-    if not marker.exists():
-        marker.write_text(f"format {FORMAT}\n", encoding="utf-8")
+    marker.touch()
     if steps is None:
         # Its learning rate follows another clock, so it cannot be one of the compared runs.
         logger.info("a pilot run finds the number of steps that the budget allows")

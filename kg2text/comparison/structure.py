@@ -47,13 +47,17 @@ def score(texts: Sequence[str], examples: Sequence[Example]) -> dict[str, dict[s
 
 
 def chance(examples: Sequence[Example]) -> dict[str, dict[str, float]]:
-    """The scores of a writer that knows the form of each text, and fills in the graph's names at random."""
+    """The scores of a writer that takes a like graph's text, and fills in the right names at random."""
     random, repeated = Random(0), [*examples] * GUESSES
+    alike: dict[tuple[str | None, int], list[Example]] = {}
+    for example in examples:
+        alike.setdefault((example.group, len(example.names)), []).append(example)
 
     def guess(example: Example) -> str:
         names = example.names
-        swapped = dict(zip(names, random.sample(names, len(names)), strict=True))
-        return re.sub(r"\w+", lambda word: swapped.get(word[0], word[0]), example.text[0])
+        other = random.choice(alike[example.group, len(names)])
+        swapped = dict(zip(other.names, random.sample(names, len(names)), strict=True))
+        return re.sub(r"\w+", lambda word: swapped.get(word[0], word[0]), other.text[0])
 
     return score([guess(example) for example in repeated], repeated)
 

@@ -72,4 +72,8 @@ def _decoding(grid: Sequence[Sequence[Cell]]) -> str:
         method = "by sampling" if search.samples else f"with a beam of {search.beam_size}"
         return f"{method} and {'with' if search.grounding else 'without'} grounding"
 
-    return ", or by row ".join(dict.fromkeys(describe(cells[0].system.config.search) for cells in grid))
+    usual, *others = (describe(cells[0].system.config.search) for cells in grid)
+    exceptions = (
+        f"{cells[0].system.name} {how}" for cells, how in zip(grid[1:], others, strict=True) if how != usual
+    )
+    return "; ".join([usual, *exceptions])

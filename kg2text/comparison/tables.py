@@ -34,16 +34,16 @@ def caption(summary: dict[str, Any]) -> str:
             f"BLEU after {steps} steps: mean ± standard deviation over {seeds} seeds. "
             "p is a paired test on all examples against the first row."
         )
-    return f"{scores} Decoded {summary['decoding']}."
+    return f"{scores} Decoded {one_line(summary['decoding'])}."
 
 
 def markdown(summary: dict[str, Any]) -> str:
     blocks = []
     for table in _tables(summary):
-        header, *body = ([re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", cell) for cell in row] for row in table)
+        header, *body = ([_markdown_text(cell) for cell in row] for row in table)
         rule = ["---", *["---:"] * (len(header) - 1)]
         blocks.append("".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *body)))
-    return "\n".join([*blocks, caption(summary)]) + "\n"
+    return "\n".join([*blocks, _markdown_text(caption(summary))]) + "\n"
 
 
 def latex(summary: dict[str, Any]) -> str:
@@ -107,3 +107,7 @@ def _bleu_table(summary: dict[str, Any]) -> _Table:
 def _inert(name: str) -> str:
     # A spreadsheet would run these as formulas. Where it expects semicolons, it starts a cell after each.
     return re.sub(r'(^|;)(?=[ "]*[-=+@＝＋－＠])', r"\1'", one_line(name))
+
+
+def _markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", text)

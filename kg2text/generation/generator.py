@@ -181,7 +181,7 @@ class Generator:
         batch = self.model.collate(encoded)
         limits = [
             min(
-                max(config.max_length, config.max_length_per_triple * len(example.triples)),
+                max(config.max_length, config.max_length_per_triple * len(set(example.triples))),
                 item.max_new_tokens,
             )
             for example, item in zip(examples, encoded, strict=True)

@@ -17,7 +17,7 @@ F is the number of triples, and a triple's three labels are indexed by `SUBJECT`
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -26,6 +26,7 @@ from torch import Tensor
 
 from graphs.ops import scatter
 from kg2text.models.inputs import CopySource
+from kg2text.text.pieces import GLUE
 
 SUBJECT, RELATION, OBJECT = range(3)
 # How much of a label a sentence has named, and how surely a triple has been stated.
@@ -62,21 +63,30 @@ class FactStatus(NamedTuple):
     progress: Tensor  # [B, T], a class for what is left
 
 
-def fact_table(triples: Sequence[tuple[int, int, int]]) -> Tensor:
-    """An example's `CopySource.facts`, from where each triple's three labels start among its tokens."""
-    pairs = Counter(frozenset((subject, object_)) for subject, _, object_ in triples)
-    degrees = Counter(end for subject, _, object_ in triples for end in (subject, object_))
+def fact_table(triples: Sequence[tuple[int, int, int]], labels: Mapping[int, Sequence[int]]) -> Tensor:
+    """An example's `CopySource.facts`.
+
+    Args:
+        triples: Where each triple's three labels start among the example's tokens.
+        labels: The token ids of the label that starts at each of those places.
+    """
+    # To a text, two entities with one name are the same.
+    names = [(tuple(labels[subject]), tuple(labels[object_])) for subject, _, object_ in triples]
+    pairs = Counter(map(frozenset, names))
+    degrees = Counter(name for ends in names for name in ends)
     rows: list[Sequence[int]] = []
-    for subject, relation, object_ in triples:
+    for starts, (subject, object_) in zip(triples, names, strict=True):
         # Naming the entity of a loop is only the start of stating it.
         needed = pairs[frozenset((subject, object_))] + (subject == object_)
-        rows.append((subject, relation, object_, needed, degrees[subject] == 1, degrees[object_] == 1))
+        rows.append((*starts, needed, degrees[subject] == 1, degrees[object_] == 1))
     # A row of padding, so that a batch without triples has the same shapes as any other.
     return torch.from_numpy(np.array(rows or [[0] * 6], dtype=np.int64))
 
 
 def ends_sentence(piece: str) -> bool:
     """Whether a token's text closes a sentence, as "." and ")." do, and "3." or a glued point do not."""
+    if not piece.isascii():  # Chinese has no space after a full stop either.
+        piece = piece.removesuffix(GLUE)
     return piece.rstrip("\"'”’)").endswith(FULL_STOPS) and not any(map(str.isalnum, piece))
 
 

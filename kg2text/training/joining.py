@@ -53,7 +53,7 @@ def _is_wording(example: Example, text: str) -> bool:
     """Whether the text is whole sentences that do little more than word the triples, unlike an abstract."""
     last_word = text.rsplit(maxsplit=1)[-1]
     closing = "".join(takewhile(lambda character: not character.isalnum(), reversed(last_word)))[::-1]
-    return ends_sentence(closing) and len(words(text)) <= LONGEST_WORDING * len(example.triples)
+    return ends_sentence(closing) and 0 < len(words(text)) <= LONGEST_WORDING * len(example.triples)
 
 
 def _are_apart(first: Example, second: Example) -> bool:

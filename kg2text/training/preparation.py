@@ -1,6 +1,7 @@
 """The three ways to a model that is ready for the trainer: anew, from another run, or where a run stopped."""
 
 import logging
+import math
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,6 +33,8 @@ TUNABLE = {
     *("model.dropout", "model.label_smoothing"),
     *("backbone.frozen", "backbone.choices", "backbone.lm_weight", "backbone.choice_weight"),
 }
+# Texts with more tokens than this per triple, such as abstracts, do not grow with their triples.
+MOST_TOKENS_PER_TRIPLE = 64
 _LENGTH_LIMITS = {"max_length", "max_length_per_triple"}
 
 
@@ -127,9 +130,8 @@ class Preparation(NamedTuple):
                 raise UserError(f"cannot resume {folder.path}: {'; '.join(differences)}")
 
         self.processes.from_main(check)
-        if (
-            "predates" not in setup.manifest
-        ):  # Otherwise the command that began the run may have had such settings.
+        # The command that began a run of format 1 may have had settings without effect.
+        if fine_tuned or "predates" not in setup.manifest:
             refuse_ignored(asked, kind, config, plugins)
         require_same_code(setup.manifest.get("code", {}), plugins)
         model = rebuild_model(folder, setup, config, plugins)
@@ -176,9 +178,12 @@ def _completed(config: Config, model: TextModel, corpus: Corpus, at_least: int =
             model.featurizer.count_tokens(text) for example in corpus.train for text in example.text
         )
         limit = max(longest + longest // 4 + 32, at_least)
-        most_triples = max(len(example.triples) for example in corpus.train)
+        most_triples = max(len(set(example.triples)) for example in corpus.train)
         # So an input that is larger than any in training gets a limit in proportion.
-        per_triple = config.search.max_length_per_triple or (limit // most_triples if most_triples else 0)
+        proportional = (
+            min(math.ceil(1.25 * longest / most_triples), MOST_TOKENS_PER_TRIPLE) if most_triples else 0
+        )
+        per_triple = config.search.max_length_per_triple or proportional
         config = updated(config, {"search.max_length": limit, "search.max_length_per_triple": per_triple})
     return _without_path(config)
 

@@ -41,15 +41,15 @@ class Request(NamedTuple):
         Code is imported only if the caller named it, never because a run does.
 
         Args:
-            kept: A run's settings that a recipe does not overrule.
+            kept: A run's settings that hold unless the user's own file or changes overrule them.
         """
         written = {} if self.recipe is None else recipe_settings(self.recipe)
         base = stored or Config()
-        if self.recipe is not None:
-            # A built-in recipe is a whole model, and a user's file may be only a few changes.
-            base = updated(
-                load_recipe(self.recipe, None if str(self.recipe) in RECIPES else stored), kept or {}
-            )
+        if str(self.recipe) in RECIPES:  # A built-in recipe is a whole model.
+            base = updated(load_recipe(str(self.recipe)), kept or {})
+        elif self.recipe is not None:  # A user's file may be only a few changes, and each of them counts.
+            unwritten = {key: value for key, value in (kept or {}).items() if key not in written}
+            base = updated(load_recipe(self.recipe, stored), unwritten)
         given = plugin_settings(self.parts)
         config = apply_settings(base, _launcher_settings() | dict(self.changes) | given)
 

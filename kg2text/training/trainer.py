@@ -35,6 +35,8 @@ logger = logging.getLogger(__name__)
 LOG_EVERY_STEPS = 50
 # For the last save and for the interpreter to exit.
 CLOSING_SECONDS = 2.0
+# About this many examples are decoded greedily in the time of a training step.
+DECODED_PER_STEP = 20
 MEMORY_ADVICE = (
     "start again with a lower training.batch_tokens or training.batch_size, "
     "or keep the batch and pass --resume with a higher training.micro_batches"
@@ -61,7 +63,7 @@ class Trainer:
         self.batches = TrainingBatches(corpus.train, model, config)
         self.valid_batches = validation_batches(corpus.valid, model, config)
         self.valid_bleu = ValidationBleu(generator, corpus.valid) if config.select_by == "bleu" else None
-        # A module of the user's that has a rate of its own keeps it.
+        # A module of the user's that has another rate than the model's keeps it.
         self.least_dropout = generator.config.model.dropout
         self.dropouts = [
             m for m in model.modules() if isinstance(m, nn.Dropout) and m.p == self.least_dropout
@@ -190,8 +192,11 @@ class Trainer:
             best = progress.best_loss is None or loss < progress.best_loss
         else:
             scores["bleu"] = self.valid_bleu(self.processes)
-            # A tie, as among the zeros of a young model, goes to the later weights.
-            best = progress.best_bleu is None or scores["bleu"] >= progress.best_bleu
+            # A tie, as among the zeros of a young model, is decided by the loss.
+            best = progress.best_loss is None or (scores["bleu"], -loss) > (
+                progress.best_bleu,
+                -progress.best_loss,
+            )
         if best:
             progress.best_loss, progress.best_bleu = loss, scores.get("bleu")
             progress.validations_since_best = 0
@@ -229,7 +234,10 @@ class Trainer:
     def _spent(self) -> float:
         self.progress.seconds = time.monotonic() - self._clock_zero
         # Until one has been timed, take validation to cost a third of as many training steps.
-        validation = self._validation_seconds or self._step_seconds * len(self.valid_batches) / 3
+        in_steps = len(self.valid_batches) / 3
+        if self.valid_bleu is not None:
+            in_steps += len(self.valid_bleu.examples) / DECODED_PER_STEP
+        validation = self._validation_seconds or self._step_seconds * in_steps
         reserve = 1.2 * validation + self._longest_wait + self._step_seconds + CLOSING_SECONDS
         spent = self.progress.spent(self.config, len(self.batches), reserve)
         # Clocks differ, and all must take the same rate and stop at the same step.

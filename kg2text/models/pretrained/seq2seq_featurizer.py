@@ -1,7 +1,9 @@
 """Examples and batches as a pretrained encoder-decoder reads them."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from random import Random
 from typing import Any, NamedTuple
 
@@ -76,7 +78,7 @@ class Seq2SeqFeaturizer:
             transformed = self.build_graph(example.graph)
             data = align(transformed, example.graph, spans)
             if self.tracks_facts:
-                facts = _facts(transformed, example.graph, first, [place for *_, place in source])
+                facts = _facts(transformed, example.graph, first, prompt)
         return Seq2SeqItem(
             tokenizer, placeholders, prompt, spans, target, max_new_tokens, torch.tensor(source), facts, data
         )
@@ -95,27 +97,39 @@ class Seq2SeqFeaturizer:
 
 
 def _facts(
-    data: Data, graph: KnowledgeGraph, spans: Mapping[tuple[Kind, Any], LabelSpan], copyable: Sequence[int]
+    data: Data, graph: KnowledgeGraph, spans: Mapping[tuple[Kind, Any], LabelSpan], prompt: Sequence[int]
 ) -> Tensor:
-    """The triples of the transformed graph, whose entities and relations are in the order of `graph`.
+    """The triples of the transformed graph, whose entity and relation nodes are in the order of `graph`.
 
     Args:
-        copyable: The places in the prompt of the tokens that may be copied.
+        spans: Where each label first stands in the prompt. Those tokens, in order, may be copied.
     """
+    in_order = sorted(spans, key=lambda key: spans[key].start)
+    tokens = [prompt[spans[key].start : spans[key].stop] for key in in_order]
+    start_of = dict(zip(in_order, accumulate(map(len, tokens), initial=0), strict=False))
+    entities = {node: start_of[Kind.ENTITY, key] for node, key in enumerate(graph.entities)}
+    relations = [start_of[Kind.RELATION, triple] for triple in graph.triples]
+
+    triples: list[tuple[int, int | None, int]] = []
     if "edge_relation_ids" in data:
-        pairs = data.edge_index[:, data.edge_type == EdgeType.SUBJECT_TO_OBJECT].t().tolist()
-        nodes = [(subject, number, object_) for number, (subject, object_) in enumerate(pairs)]
+        # Each edge takes the next of its relation's places, and a mirror image finds none left.
+        places: dict[int, list[int]] = defaultdict(list)
+        for triple, start in zip(graph.triples, relations, strict=True):
+            places[graph.relations.index(triple.predicate)].append(start)
+        edges = data.edge_type == EdgeType.SUBJECT_TO_OBJECT
+        for s, o, relation in zip(
+            *data.edge_index[:, edges].tolist(), data.edge_relation_ids[edges].tolist(), strict=True
+        ):
+            triples.append((s, places[relation].pop(0) if places[relation] else None, o))
     else:
-        first_relation = len(graph.entities)
-        nodes = [(s, relation - first_relation, o) for s, relation, o in relation_node_triples(data)]
-    entities = [spans[Kind.ENTITY, key] for key in graph.entities]
-    relations = [spans[Kind.RELATION, triple] for triple in graph.triples]
-    rank = {place: number for number, place in enumerate(copyable)}
+        relation_nodes = dict(enumerate(relations, len(entities)))
+        triples += [(s, relation_nodes.get(r), o) for s, r, o in relation_node_triples(data)]
+    # Nodes that a transform added have no tokens.
     return fact_table(
         [
-            (rank[entities[s].start], rank[relations[r].start], rank[entities[o].start])
-            for s, r, o in nodes
-            if max(s, o) < len(entities)
-            and r < len(relations)  # Nodes that a transform added have no tokens.
-        ]
+            (entities[s], r, entities[o])
+            for s, r, o in triples
+            if r is not None and s in entities and o in entities
+        ],
+        dict(zip(start_of.values(), tokens, strict=True)),
     )

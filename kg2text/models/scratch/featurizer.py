@@ -71,7 +71,11 @@ class CopyFeaturizer:
             for label, ids in zip(labels, label_ids, strict=True)
             for position, token in enumerate(ids)
         ]
-        facts = _facts(labels, data) if data is not None and self.config.model.tracks_facts else None
+        facts = None
+        if data is not None and self.config.model.tracks_facts:
+            # The mirror images of triples that are edges come after the triples, and state nothing more.
+            most_edges = len(example.graph.triples) if self.config.graph.symmetric else None
+            facts = _facts(labels, label_ids, data, most_edges)
         graph = None if data is None else self._graph_tensors(data, vocabulary)
         target = []
         if example.text:
@@ -173,16 +177,23 @@ class CopyFeaturizer:
         return graph
 
 
-def _facts(labels: Sequence[_Label], data: Data) -> Tensor:
-    """The graph's triples, as places among the tokens. A transform may have left a node without a label."""
-    starts = accumulate((len(label.tokens) for label in labels), initial=0)
-    placed = list(zip(labels, starts, strict=False))
-    start_of = {label.node: start for label, start in placed if label.node is not None}
-    triples = [tuple(map(start_of.get, nodes)) for nodes in relation_node_triples(data)]
-    for label, start in placed:
-        if label.ends is not None:
-            triples.append((start_of.get(label.ends[0]), start, start_of.get(label.ends[1])))
-    return fact_table([triple for triple in triples if None not in triple])  # type: ignore[misc]
+def _facts(labels: Sequence[_Label], ids: Sequence[list[int]], data: Data, most_edges: int | None) -> Tensor:
+    """The graph's triples, as places among the tokens. A transform may have left a label empty."""
+    starts = accumulate(map(len, ids), initial=0)
+    placed = [
+        (start, label, tokens) for start, label, tokens in zip(starts, labels, ids, strict=False) if tokens
+    ]
+    start_of = {label.node: start for start, label, _ in placed if label.node is not None}
+    triples = [(s, start_of[r], o) for s, r, o in relation_node_triples(data) if r in start_of]
+    edges = [(label.ends[0], start, label.ends[1]) for start, label, _ in placed if label.ends is not None]
+    return fact_table(
+        [
+            (start_of[s], r, start_of[o])
+            for s, r, o in triples + edges[:most_edges]
+            if s in start_of and o in start_of
+        ],
+        {start: tokens for start, _, tokens in placed},
+    )
 
 
 def _longs(values: Sequence[object]) -> Tensor:

@@ -18,7 +18,13 @@ BOTH = [("Anna", "birth place", "Madrid"), ("Anna", "death place", "Madrid")]
 WORDS = (
     "Anna Novak Aldrin Buzz Madrid Boston A.C. Milan birth death place was born died in. She plays for 3.5"
 )
-GRAPH_SETTINGS = [{}, {"graph.levi": False}, {"graph.symmetric": True}, {"graph.nodes": "entity"}]
+GRAPH_SETTINGS = [
+    {},
+    {"graph.levi": False},
+    {"graph.symmetric": True},
+    {"graph": {"levi": False, "symmetric": True, "reverse": False}},
+    {"graph.nodes": "entity"},
+]
 
 
 def from_scratch(settings):
@@ -84,6 +90,14 @@ def test_exact_cases(model, triples, text, expected):
     assert last_states(follow(model, triples, text)) == expected
 
 
+def test_two_entities_with_one_name_each_keep_their_triple(model):
+    triples, labels = [("1", "a", "Madrid"), ("2", "a", "Boston")], {"1": "Anna", "2": "Anna"}
+    assert last_states(follow(model, triples, "Anna was born in Madrid.", labels=labels)) == [
+        "stated",
+        "open",
+    ]
+
+
 @pytest.mark.parametrize("settings", GRAPH_SETTINGS)
 def test_every_form_of_the_graph_gives_the_same_facts(settings):
     status = follow(
@@ -92,7 +106,7 @@ def test_every_form_of_the_graph_gives_the_same_facts(settings):
     assert last_states(status) == ["open", "touched"]
 
 
-@pytest.mark.parametrize("settings", GRAPH_SETTINGS[:3])
+@pytest.mark.parametrize("settings", GRAPH_SETTINGS[:4])
 def test_a_backbone_follows_the_same_facts(build, settings):
     model, _ = build("t5-graph", "t5", **settings)
     triples = [("ab", "treats", "cd"), ("ef", "treats", "gh"), ("cd", "causes", "ef")]
@@ -111,7 +125,16 @@ def test_after_each_sentence_the_stated_triples_are_those_that_the_grammar_reads
 
 @pytest.mark.parametrize(
     ("piece", "ends"),
-    [(".", True), (").", True), ('."', True), ("。", True), (".\0", False), (" 3.", False), (",", False)],
+    [
+        (".", True),
+        (").", True),
+        ('."', True),
+        ("。", True),
+        ("。\0", True),
+        (".\0", False),
+        (" 3.", False),
+        (",", False),
+    ],
 )
 def test_which_tokens_end_a_sentence(piece, ends):
     assert ends_sentence(piece) == ends

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 import torch
@@ -64,3 +65,14 @@ def test_a_mistake_leaves_no_folder(run, task, tmp_path, changes, message):
 def test_a_run_is_not_fine_tuned_into_itself(run, task):
     with pytest.raises(UserError, match="another folder"):
         kg2text.train(task(5, seed=0), run, init_from=run, resume=True)
+
+
+def test_a_recipe_file_turns_on_what_a_run_of_format_1_lacked(task, tmp_path):
+    (tmp_path / "tune.yaml").write_text("training: {joining: 0.3}")
+    parent = Path(__file__).parents[1] / "stored" / "format-1" / "run"
+    config = kg2text.create(task(5, seed=0), init_from=parent, recipe=tmp_path / "tune.yaml").config
+    assert (config.training.joining, config.training.late_dropout, config.model.track_facts) == (
+        0.3,
+        0,
+        False,
+    )

@@ -212,7 +212,7 @@ def test_tensorboard_gets_the_losses(tmp_path, task, tiny):
 
 def test_a_run_can_keep_the_weights_with_the_best_bleu(tmp_path, task, tiny, monkeypatch):
     scores = iter([10.0, 30.0, 20.0])
-    monkeypatch.setattr(trainer, "ValidationBleu", lambda *_: lambda _processes: next(scores))
+    monkeypatch.setattr(trainer.ValidationBleu, "__call__", lambda *_: next(scores))
     settings = tiny | {"training.select_by": "bleu", "training.validations": 3}
     valid = kg2text.read_examples(task(5, seed=1))
     model = kg2text.train(task(60, seed=0), tmp_path, valid=valid, settings=settings, steps=15).model
@@ -233,7 +233,7 @@ def test_the_length_limit_grows_with_the_input_unless_one_is_asked_for(run):
     generator = kg2text.load(run)
     generator.model.head.output_bias.data[generator.model.end_id] = -1e4
     search = generator.config.search
-    inputs = [{"triples": [[f"a{n}", "treats", "b"] for n in range(size)]} for size in (1, 3)]
+    inputs = [{"triples": [[f"a{n}", "treats", "b"] for n in range(size)]} for size in (1, 5)]
     lengths = []
     generator.model.embedding.register_forward_hook(lambda *_: lengths.append(None))
     counts = []
@@ -241,7 +241,11 @@ def test_the_length_limit_grows_with_the_input_unless_one_is_asked_for(run):
         lengths.clear()
         generator.generate([example], beam_size=1, grounding=False, max_length=limit)
         counts.append(len(lengths))
-    assert [count - counts[0] for count in counts] == [0, 2 * search.max_length, 0]
+    assert [count - counts[0] for count in counts] == [
+        0,
+        5 * search.max_length_per_triple - search.max_length,
+        0,
+    ]
 
 
 def test_dropout_starts_after_two_epochs_and_is_put_back(tmp_path, task, tiny, monkeypatch):
