@@ -10,7 +10,7 @@ from benchmarks.record import record
 from benchmarks.webnlg import TEST
 from kg2text.runs.allocator import reuse_freed_memory
 
-LAYERS = ("edge-attention", "gatv2", "gcn", "sage", "none")
+LAYERS = ("edge-attention", "gatv2", "gcn", "none")
 STEPS = 1200
 # The layer alone sees the edges, and the model alone writes. The tutorial's command has the same settings.
 SETTINGS = {

@@ -65,7 +65,7 @@ def test_the_tutorial_takes_its_layer_to_a_table(cli, tmp_path, task, tiny, monk
     assert f"--steps {layers.STEPS} " in script
     table = cli(*compare, *small).stdout
     assert re.search(r"^\| GatedConv \| \d+\.\d ± \d+\.\d \|", table, re.M)
-    assert table.count("\n") == 2 + 7 + 2
+    assert table.count("\n") == 2 + 6 + 2
 
 
 @pytest.mark.parametrize(
