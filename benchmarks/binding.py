@@ -27,7 +27,7 @@ WEBNLG_RELATIONS = (
 
 def main(
     run: Path,
-    doses: Annotated[bool, typer.Option(help="Ask about doses, for the demo's run.")] = False,
+    doses: Annotated[bool, typer.Option(help="Ask about drugs and doses, for the demo's run.")] = False,
     part: Annotated[str, typer.Option(help="Seeds the inputs: use another while tuning.")] = "test",
     name: str = "binding",
 ) -> None:
@@ -35,7 +35,11 @@ def main(
     generator, rows = kg2text.load(run), {}
     tasks: dict[str, Callable[[Random], list[Fact]]] = {"one relation": _repeated_relation}
     if doses:
-        tasks = {"doses of several drugs": _doses_of_several_drugs, "two doses of one drug": _two_doses}
+        tasks = {
+            "doses of several drugs": _doses_of_several_drugs,
+            "two doses of one drug": _two_doses,
+            "drugs for one illness": _drugs_for_one_illness,
+        }
     for task, draw in tasks.items():
         random = Random(f"{part} {task}")
         graphs = [draw(random) for _ in range(INPUTS)]
@@ -75,6 +79,11 @@ def _doses_of_several_drugs(random: Random) -> list[Fact]:
     count = random.randint(2, 3)
     pairs = zip(_drugs(count, random), _doses(count, random), strict=True)
     return [(drug, "usual dose", dose) for drug, dose in pairs]
+
+
+def _drugs_for_one_illness(random: Random) -> list[Fact]:
+    illness = random.choice(["hypertension", "migraine", "asthma", "gout", "depression", "type 2 diabetes"])
+    return [(drug, "treats", illness) for drug in _drugs(random.randint(2, 3), random)]
 
 
 def _two_doses(random: Random) -> list[Fact]:

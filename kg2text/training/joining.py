@@ -15,15 +15,20 @@ from kg2text.models.fact_tracking import ends_sentence
 from kg2text.text.scripts import is_mostly_unspaced
 from kg2text.text.segmentation import words
 
-# A corpus of single triples still gets joined inputs of this many.
-FEWEST_ALLOWED = 3
+# A corpus of small graphs still gets joined inputs of this many.
+FEWEST_ALLOWED = 5
 ATTEMPTS = 8
 # After each partner, the chance of looking for another.
 ANOTHER = 0.4
+# The chance that partners are given the example's own object. A model that has only seen one subject with
+# several objects would take the other subjects of an object for more objects.
+SAME_OBJECT = 0.4
 
 
 class Joining:
-    """Draws partners among the training texts. A joined input is no larger than the largest of the corpus."""
+    """Draws partners among the training texts. A joined input is no larger than the corpus's largest, if that is
+    not smaller than `FEWEST_ALLOWED`.
+    """
 
     def __init__(self, pairs: Sequence[tuple[Example, str]]) -> None:
         self.most_triples = max([FEWEST_ALLOWED, *(len(example.triples) for example, _ in pairs)])
@@ -37,10 +42,13 @@ class Joining:
         """An example that has one text, joined with others in a random order; itself if none fits."""
         if not _is_wording(example, example.text[0]):
             return example
-        _, relation, _ = random.choice(example.triples)
+        _, relation, object_ = random.choice(example.triples)
+        shares_object = random.random() < SAME_OBJECT
         candidates = self.by_relation.get(relation, [])
         parts = [(example, example.text[0])]
         for partner, text in random.sample(candidates, min(ATTEMPTS, len(candidates))):
+            if shares_object:
+                partner, text = _with_object(partner, text, relation, object_, example.label(object_))
             size = len(partner.triples) + sum(len(part.triples) for part, _ in parts)
             if size <= self.most_triples and all(_are_apart(partner, part) for part, _ in parts):
                 parts.append((partner, text))
@@ -54,6 +62,24 @@ def _is_wording(example: Example, text: str) -> bool:
     last_word = text.rsplit(maxsplit=1)[-1]
     closing = "".join(takewhile(lambda character: not character.isalnum(), reversed(last_word)))[::-1]
     return ends_sentence(closing) and 0 < len(words(text)) <= LONGEST_WORDING * len(example.triples)
+
+
+def _with_object(example: Example, text: str, relation: str, key: str, label: str) -> tuple[Example, str]:
+    """The example and its text with another object for `relation`, if the text spells the old one out."""
+    old = next(object_ for _, name, object_ in example.triples if name == relation)
+    old_label = example.label(old)
+    is_distinct = sum(old_label in other for other in (*example.names, *example.graph.relations)) == 1
+    if text.count(old_label) != 1 or not is_distinct or key in example.graph.entities:
+        return example, text
+    changes = {
+        "triples": tuple(
+            (key if s == old else s, name, key if o == old else o) for s, name, o in example.triples
+        ),
+        "keywords": tuple(label if keyword == old_label else keyword for keyword in example.keywords),
+        "entities": tuple(entity for entity in example.entities if entity != old),
+        "labels": example.labels | {key: label},
+    }
+    return example.model_copy(update=changes), text.replace(old_label, label)
 
 
 def _are_apart(first: Example, second: Example) -> bool:

@@ -22,6 +22,7 @@ def test_a_joined_text_states_exactly_its_triples_and_repeats_a_relation():
         assert share_right(new.text[0], write(new.triples, random)) == 1
         assert set(old.triples) <= set(new.triples)
         assert len(new.triples) <= 5
+        assert len(set(new.triples)) == len(new.triples)
         assert new is old or len({relation for _, relation, _ in new.triples}) < len(new.triples)
 
 
@@ -44,8 +45,27 @@ def test_chinese_texts_are_joined_without_a_space():
         Example(keywords=["c"], text="c."),
     ],
 )
-def test_what_does_not_fit_is_not_joined(other):
+def test_what_does_not_fit_is_not_joined(monkeypatch, other):
     example = Example(triples=[("a", "treats", "b")], text="a treats b.")
+    monkeypatch.setattr("kg2text.training.joining.SAME_OBJECT", 0)
     join = joining([example, other])
     assert join(example, Random(0)) is example
     assert join(other, Random(0)) is other
+
+
+@pytest.mark.parametrize(
+    ("other", "sentence"),
+    [
+        ("cu treats gout.", "cu treats pain."),
+        ("cu treats Gout.", "cu treats Gout."),
+        ("cu treats gout, a gouty ill.", "cu treats gout, a gouty ill."),
+    ],
+)
+def test_a_partner_takes_the_examples_object_only_if_its_text_spells_its_own_once(
+    monkeypatch, other, sentence
+):
+    monkeypatch.setattr("kg2text.training.joining.SAME_OBJECT", 1)
+    example = Example(triples=[("ba", "treats", "pain")], text="ba treats pain.")
+    joined = joining([Example(triples=[("cu", "treats", "gout")], text=other)])(example, Random(0))
+    assert joined.text[0].replace("ba treats pain.", "").strip() == sentence
+    assert ("cu", "treats", "pain" if "pain" in sentence else "gout") in joined.triples
