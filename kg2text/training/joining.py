@@ -26,8 +26,9 @@ SAME_OBJECT = 0.4
 
 
 class Joining:
-    """Draws partners among the training texts. A joined input is no larger than the corpus's largest, if that is
-    not smaller than `FEWEST_ALLOWED`.
+    """Draws partners among the training texts.
+
+    A joined input has no more triples than the corpus's largest, or than `FEWEST_ALLOWED`.
     """
 
     def __init__(self, pairs: Sequence[tuple[Example, str]]) -> None:
