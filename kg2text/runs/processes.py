@@ -1,5 +1,6 @@
 """The processes that `torchrun` or `accelerate launch` started, and what they tell each other."""
 
+import atexit
 import os
 from collections.abc import Callable, Sequence
 from datetime import timedelta
@@ -51,14 +52,19 @@ class Processes(NamedTuple):
         state = PartialState(cpu=True, backend="gloo") if device.type == "cpu" else PartialState(timeout=WAIT)
         if state.device.type != device.type:  # Accelerate takes whatever device there is.
             raise UserError(f"the launcher gave this process the device {state.device}, not {device.type}")
+        if device.type == "cpu":
+            # A thread of Gloo's that is still busy when Python shuts down aborts the process. Unlike NCCL,
+            # Gloo waits for no other process here.
+            atexit.register(self.disconnect)
         return state.device
 
     def disconnect(self) -> None:
-        """For after success only: a process that fails must exit at once, so that the launcher stops all."""
+        """On GPUs, call it only after success: a process that fails must exit at once, to stop the others."""
         if self.size > 1:
             from torch import distributed
 
-            distributed.destroy_process_group()
+            if distributed.is_initialized():
+                distributed.destroy_process_group()
 
     def share(self, items: Sequence[T]) -> Sequence[T]:
         """This process's part, which may be empty."""
