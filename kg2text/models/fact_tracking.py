@@ -159,9 +159,8 @@ def _progress(level: Tensor, ends: Tensor, known: Tensor) -> Tensor:
 
 def _of_labels(shares: Tensor, starts: Tensor, source: CopySource) -> Tensor:
     """[B, T, F, 3]: the largest of `shares` [B, T, S] in each label of each triple."""
-    label_start = source.label_start.unsqueeze(1).expand_as(shares)
-    at_starts = scatter(shares, label_start, shares.size(2), dim=2, reduce="max")
-    return at_starts.gather(2, starts.flatten(2).expand(-1, shares.size(1), -1)).unflatten(2, (-1, 3))
+    places = starts.flatten(2).expand(-1, shares.size(1), -1)
+    return source.largest_in_label(shares).gather(2, places).unflatten(2, (-1, 3))
 
 
 def _both_ends(levels: Tensor) -> Tensor:

@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 from torch_geometric.data import Batch, Data
 
+from graphs.ops import scatter
 from kg2text.models.vocabulary import CASE, PAD, ExampleVocabulary
 from kg2text.text.pieces import join_pieces
 
@@ -51,6 +52,11 @@ class CopySource(NamedTuple):
     def label_start(self) -> Tensor:
         """The place of the first token of each token's label."""
         return torch.arange(self.ids.size(1), device=self.ids.device) - self.position
+
+    def largest_in_label(self, values: Tensor) -> Tensor:
+        """Gives every token of a label the largest of that label's `values` [B, T, S]."""
+        label_start = self.label_start.unsqueeze(1).expand_as(values)
+        return scatter(values, label_start, values.size(2), dim=2, reduce="max").gather(2, label_start)
 
     @property
     def mask(self) -> Tensor:

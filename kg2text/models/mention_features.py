@@ -19,7 +19,6 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from graphs.ops import scatter
 from kg2text.models.fact_tracking import FactState, FactStatus, track_facts
 from kg2text.models.inputs import CopySource, Kind
 from kg2text.models.vocabulary import CASE
@@ -75,7 +74,7 @@ def track_mentions(
     share_before = torch.cat([state.tentative.unsqueeze(1), share[:, :-1]], dim=1)
     finished = share_before * ended
     settled = torch.maximum(finished.cummax(dim=1).values, state.settled.unsqueeze(1))
-    mentioned = _largest_in_label(torch.maximum(settled, share), source)
+    mentioned = source.largest_in_label(torch.maximum(settled, share))
 
     lead = run.roll(1, dims=2) * (position > 0)  # The match that each token would lengthen.
     continuation = (lead > 0) * (1 + (lead > 1).long() + 2 * (lead == position))
@@ -108,9 +107,3 @@ def _match_lengths(ids: Tensor, skipped: Tensor, source: CopySource, before: Ten
         lengthened = matches * (1 + runs[-1].roll(1, dims=1) * inside_label)
         runs.append(torch.where(skip, runs[-1], lengthened))
     return torch.stack(runs, dim=1)
-
-
-def _largest_in_label(values: Tensor, source: CopySource) -> Tensor:
-    """Gives every token of a label the largest of that label's `values` [B, T, S]."""
-    label_start = source.label_start.unsqueeze(1).expand_as(values)
-    return scatter(values, label_start, values.size(2), dim=2, reduce="max").gather(2, label_start)

@@ -68,9 +68,10 @@ def _is_wording(example: Example, text: str) -> bool:
 def _with_object(example: Example, text: str, relation: str, key: str, label: str) -> tuple[Example, str]:
     """The example and its text with another object for `relation`, if the text spells the old one out."""
     old = next(object_ for _, name, object_ in example.triples if name == relation)
-    old_label = example.label(old)
-    is_distinct = sum(old_label in other for other in (*example.names, *example.graph.relations)) == 1
-    if text.count(old_label) != 1 or not is_distinct or key in example.graph.entities:
+    old_label, graph = example.label(old), example.graph
+    labels = (*map(graph.label, graph.entities), *graph.relations)
+    is_distinct = sum(old_label in other for other in labels) == 1
+    if text.count(old_label) != 1 or not is_distinct or key in graph.entities:
         return example, text
     changes = {
         "triples": tuple(

@@ -65,15 +65,16 @@ def build_prompt(
     before: Sequence[int],
     after: Sequence[int],
 ) -> tuple[list[int], list[LabelSpan]]:
+    graph = example.graph
     parts: list[tuple[str, Kind, Any, str]] = [(",", Kind.KEYWORD, k, k) for k in example.keywords]
-    for triple in example.graph.triples:
+    for triple in graph.triples:
         subject, relation, object_ = triple
         parts += [
             (";", Kind.ENTITY, subject, example.label(subject)),
             ("|", Kind.RELATION, triple, relation),
             ("|", Kind.ENTITY, object_, example.label(object_)),
         ]
-    parts += [(";", Kind.ENTITY, key, example.label(key)) for key in example.graph.lone_entities]
+    parts += [(";", Kind.ENTITY, key, example.label(key)) for key in graph.lone_entities]
 
     ids = list(before)
     spans: list[LabelSpan] = []

@@ -75,10 +75,11 @@ class Seq2SeqFeaturizer:
         ]
         data = facts = None
         if self.build_graph is not None:
-            transformed = self.build_graph(example.graph)
-            data = align(transformed, example.graph, spans)
+            graph = example.graph
+            transformed = self.build_graph(graph)
+            data = align(transformed, graph, spans)
             if self.tracks_facts:
-                facts = _facts(transformed, example.graph, first, prompt)
+                facts = _facts(transformed, graph, first, prompt)
         return Seq2SeqItem(
             tokenizer, placeholders, prompt, spans, target, max_new_tokens, torch.tensor(source), facts, data
         )
